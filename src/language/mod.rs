@@ -1,0 +1,130 @@
+//! Words to candidate meanings, and meanings to words.
+
+use crate::menu::{ItemId, Line, Menu, OptionId};
+
+/// What the words are read against.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Context<'a> {
+    /// Every line of the visit.
+    pub order: &'a [Line],
+    /// How many lines, from the first, have been sent. Only an explicit change touches those.
+    pub sent: usize,
+    /// The line, and its rival options, that the kiosk has just asked the guest to choose among.
+    pub asked: Option<(usize, &'a [OptionId])>,
+    /// What was last talked about without being ordered: the "that" of "I'll have that".
+    pub focus: Option<ItemId>,
+    /// The kiosk has just asked for a name, so a bare word may be one.
+    pub wants_name: bool,
+    /// The words came from a recognizer, so sound-alikes are likelier than spelling slips.
+    pub spoken: bool,
+}
+
+/// One way to read the words as a change to the order.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Edit {
+    /// The whole order afterwards; never the same as before.
+    pub order: Vec<Line>,
+    /// The chance that this is the change meant, given that one is meant. The edits' chances sum to 1 at most.
+    pub chance: f32,
+}
+
+/// What a guest may volunteer beside the order's lines.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Details {
+    pub name: Option<String>,
+    pub takeaway: Option<bool>,
+    pub allergies: Vec<String>,
+    /// Free text for whoever makes the order.
+    pub note: Option<String>,
+}
+
+/// A yes or a no.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Answer {
+    Yes,
+    No,
+}
+
+/// What the words name, whether or not they ask for it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Topic {
+    pub items: Vec<ItemId>,
+    pub options: Vec<OptionId>,
+    /// Groups of items or of options, as the menu spells them.
+    pub groups: Vec<String>,
+    pub allergens: Vec<String>,
+}
+
+/// Everything that can be told from the words and the menu, before the planner has its say.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Reading {
+    /// The words in lower case, with each run of menu words replaced by the word "something".
+    pub frame: String,
+    /// Rival changes to the order, best first. A question that names an item has them too.
+    pub edits: Vec<Edit>,
+    /// The chance that the words ask for a change, and do not just ask about or refuse what they name.
+    pub wants_edit: f32,
+    pub topic: Topic,
+    pub details: Details,
+    /// The yes or no that the words give, whatever follows it.
+    pub answer: Option<Answer>,
+    /// The words are put as a question for information, not as a request.
+    pub is_question: bool,
+    /// What was asked for that the menu does not have, in the guest's words.
+    pub unknown: Vec<String>,
+    /// The share of the words that are the menu's or are function words.
+    pub coverage: f32,
+}
+
+/// Reads words against one menu.
+pub struct Lexicon;
+
+impl Lexicon {
+    pub fn new(_menu: &Menu) -> Self {
+        Self
+    }
+
+    pub fn read(&self, _menu: &Menu, _words: &str, _context: &Context) -> Reading {
+        Reading::default()
+    }
+}
+
+/// Meanings to words.
+pub mod phrase {
+    use crate::menu::{Line, Menu};
+
+    /// "two large lattes with oat milk and no foam"
+    pub fn line(_menu: &Menu, _line: &Line) -> String {
+        String::new()
+    }
+    /// "one latte, two muffins and one tea"
+    pub fn lines(_menu: &Menu, _lines: &[Line]) -> String {
+        String::new()
+    }
+    /// The guest's sentence for a change: "One latte, please.", "Make that a large latte.", "Take off the tea."
+    pub fn edit(_menu: &Menu, _before: &[Line], _after: &[Line]) -> String {
+        String::new()
+    }
+    /// "a, b and c", with the given last word.
+    pub fn list<S: AsRef<str>>(_parts: &[S], _last: &str) -> String {
+        String::new()
+    }
+    /// "$3.50" from 350 and "USD".
+    pub fn money(_hundredths: i64, _currency: &str) -> String {
+        String::new()
+    }
+    /// The text with the first letter of each sentence in upper case.
+    pub fn sentence(_text: &str) -> String {
+        String::new()
+    }
+}
+
+/// The words of a text, in lower case and without punctuation, with contractions spelled out.
+pub fn words(_text: &str) -> Vec<String> {
+    Vec::new()
+}
+
+/// Whether a stated allergy covers an allergen or a name on the menu: "dairy" covers "milk", "nuts" covers "almond milk".
+pub fn allergy_covers(_allergy: &str, _listed: &str) -> bool {
+    false
+}

@@ -1,0 +1,17 @@
+//! Understudy plays a role that it has learned from recorded performances.
+//!
+//! Programs talk to it through its commands, `chat --json` and MQTT, so the Rust API is only [`main`].
+//! `docs/architecture.md` maps the modules, which are listed here from the bottom layer up.
+
+mod problem;
+
+mod menu;
+
+mod language;
+
+mod visit;
+
+/// Runs the command that the process's arguments name.
+pub fn main() -> std::process::ExitCode {
+    std::process::ExitCode::SUCCESS
+}

@@ -1,0 +1,5 @@
+//! The `understudy` program.
+
+fn main() -> std::process::ExitCode {
+    understudy::main()
+}

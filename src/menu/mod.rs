@@ -1,0 +1,104 @@
+//! Things that can be asked for, order lines and prices.
+
+mod line;
+
+pub use line::{Amount, Line, NamedLine, NamedOption, Picked};
+
+use crate::problem::{Problems, Source};
+
+/// An item's place in [`Menu::items`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ItemId(pub usize);
+
+/// An option's place in [`Menu::options`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct OptionId(pub usize);
+
+/// How many options of one group a line takes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Pick {
+    #[default]
+    Any,
+    One,
+    Required,
+}
+
+/// What a row says about an item or an option.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Entry {
+    pub name: String,
+    /// Empty when the row has none.
+    pub group: String,
+    /// In hundredths of the currency's main unit.
+    pub price: Option<i64>,
+    pub aliases: Vec<String>,
+    /// `None` when the menu does not say.
+    pub allergens: Option<Vec<String>>,
+    pub description: String,
+    pub available: bool,
+}
+
+/// Something that changes an item: a size, a milk, a topping.
+#[derive(Clone, Debug, PartialEq)]
+pub struct MenuOption {
+    pub entry: Entry,
+    pub pick: Pick,
+    pub for_items: Vec<ItemId>,
+}
+
+/// A checked menu.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Menu {
+    pub items: Vec<Entry>,
+    pub options: Vec<MenuOption>,
+}
+
+impl Menu {
+    /// Reads a menu file.
+    pub fn parse(source: &Source) -> Result<Self, Problems> {
+        Err(source.problem(1, "not written yet", "").into())
+    }
+
+    pub fn item(&self, id: ItemId) -> &Entry {
+        &self.items[id.0]
+    }
+
+    pub fn option(&self, id: OptionId) -> &MenuOption {
+        &self.options[id.0]
+    }
+
+    pub fn item_ids(&self) -> impl Iterator<Item = ItemId> + use<> {
+        (0..self.items.len()).map(ItemId)
+    }
+
+    /// The item with this name, in any letter case.
+    pub fn find_item(&self, name: &str) -> Option<ItemId> {
+        self.item_ids().find(|&id| self.item(id).name.to_lowercase() == name.trim().to_lowercase())
+    }
+
+    /// The options that an item can take.
+    pub fn options_for(&self, item: ItemId) -> impl Iterator<Item = OptionId> {
+        (0..self.options.len()).map(OptionId).filter(move |&id| self.option(id).for_items.contains(&item))
+    }
+
+    /// The options of the first required group from which a line has picked nothing; empty when it is complete.
+    pub fn open_choice(&self, line: &Line) -> Vec<OptionId> {
+        let group = |id: OptionId| &self.option(id).entry.group;
+        let is_settled =
+            |id| line.options.iter().any(|picked| picked.amount != Amount::None && group(picked.option) == group(id));
+        let offered = || self.options_for(line.item).filter(|&id| self.option(id).entry.available);
+        let open = offered().find(|&id| self.option(id).pick == Pick::Required && !is_settled(id));
+        open.map_or_else(Vec::new, |open| offered().filter(|&id| group(id) == group(open)).collect())
+    }
+
+    /// The item and the options that go into a line, leaving out what it is to be made without.
+    pub fn parts<'a>(&'a self, line: &'a Line) -> impl Iterator<Item = &'a Entry> {
+        let added = line.options.iter().filter(|picked| picked.amount != Amount::None);
+        std::iter::once(self.item(line.item)).chain(added.map(|picked| &self.option(picked.option).entry))
+    }
+
+    /// What a whole line costs.
+    pub fn price(&self, line: &Line) -> i64 {
+        self.parts(line).filter_map(|part| part.price).sum::<i64>() * i64::from(line.quantity)
+    }
+}

@@ -1,0 +1,250 @@
+//! What goes into a visit and what comes out.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::menu::NamedLine;
+
+macro_rules! text_id {
+    ($($(#[$doc:meta])* $name:ident),*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        #[serde(transparent)]
+        pub struct $name(pub String);
+
+        impl std::fmt::Display for $name {
+            fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                out.write_str(&self.0)
+            }
+        }
+    )*};
+}
+
+text_id!(VisitId, OrderId, CommandId);
+
+/// Numbers one list of options. It never repeats in the life of a kiosk.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct TurnId(pub u64);
+
+/// An action's arguments.
+pub type Args = BTreeMap<String, serde_json::Value>;
+
+/// What a recognizer made of one turn.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Hearing {
+    /// Empty when the words were lost.
+    pub words: String,
+    /// From 0 to 1: how far the words can be trusted.
+    pub confidence: f32,
+    /// Other transcripts of the same sound, each with its confidence.
+    pub rivals: Vec<(String, f32)>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Input {
+    /// Typed words. With `may_proceed` false they always wait for a choice.
+    Say { words: String, may_proceed: bool },
+    /// Someone began to speak: nothing goes ahead or times out until [`Input::Heard`] follows.
+    SpeechStarted,
+    /// The turn is over; `None` when it turned out to be no speech at all.
+    Heard(Option<Hearing>),
+    /// The answer to [`Effect::Embed`], one unit vector for each text.
+    Embedded { turn: TurnId, vectors: Vec<Vec<f32>> },
+    /// An option was tapped. With a `turn`, a choice from any other list is refused.
+    Choose { index: usize, turn: Option<TurnId> },
+    /// An item was tapped on the menu.
+    Pick { item: String },
+    /// The screen was touched: a sure option no longer goes ahead by itself.
+    Touch,
+    /// None of the options was right.
+    Cancel,
+    Stop,
+    /// Staff let a stopped robot go on.
+    Release,
+    CallStaff,
+    Observe { role: String, action: String, args: Args },
+    Result { id: CommandId, state: CommandState, reason: Option<String> },
+    OrderStatus { id: OrderId, state: OrderState },
+    /// Only time has passed.
+    Tick,
+    Reset,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum CommandState {
+    Accepted,
+    Running,
+    Blocked,
+    Finished,
+    Failed,
+    Cancelled,
+    Expired,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum OrderState {
+    Received,
+    Ready,
+    Collected,
+    Paid,
+    Void,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Effect {
+    /// Embed these texts and answer with [`Input::Embedded`] before any other input.
+    Embed { turn: TurnId, texts: Vec<String> },
+    /// Say this aloud to the guest.
+    Say(String),
+    /// Words for a role that is not in the room.
+    Message { to: String, text: String },
+    /// Stop speaking, and drop what was waiting to be said.
+    Hush,
+    Order(Order),
+    Bill(Bill),
+    Command(Command),
+    /// Stop the robot, or let it go on.
+    Hold(bool),
+    Alert(Alert),
+    /// Why the kiosk took a step.
+    Decided(Decision),
+}
+
+/// Newly confirmed lines, for whoever makes them.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Order {
+    pub id: OrderId,
+    pub visit: VisitId,
+    pub place: String,
+    pub number: u32,
+    pub lines: Vec<OrderLine>,
+    /// The lines' prices less those of `removes`.
+    pub total: i64,
+    pub currency: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub takeaway: Option<bool>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub allergies: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub amends: Option<OrderId>,
+    /// What is no longer wanted of the amended order.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub removes: Vec<OrderLine>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct OrderLine {
+    pub id: String,
+    #[serde(flatten)]
+    pub line: NamedLine,
+    /// For the whole line.
+    pub price: i64,
+}
+
+/// A request for payment. It is settled when each of its orders is reported `paid`.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Bill {
+    pub visit: VisitId,
+    pub place: String,
+    pub orders: Vec<OrderId>,
+    pub total: i64,
+    pub currency: String,
+}
+
+/// What a robot is to do. The sender adds `from` and `expires_at`.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Command {
+    pub id: CommandId,
+    pub action: String,
+    pub args: Args,
+}
+
+/// Something that needs a person.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Alert {
+    pub kind: String,
+    pub text: String,
+    pub place: String,
+}
+
+/// Where one of the kiosk's steps came from.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Decision {
+    pub step: String,
+    pub goal: String,
+    pub performance: String,
+    pub line: usize,
+    pub rejected: Vec<Rejection>,
+}
+
+/// A rival step, and the critic that turned it down.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Rejection {
+    pub step: String,
+    pub goal: String,
+    pub critic: String,
+    pub reason: String,
+}
+
+/// One thing that the guest may have meant.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct OptionView {
+    pub text: String,
+    pub act: String,
+    /// Choosing it sends the order.
+    pub places: bool,
+    /// The order after choosing it.
+    pub order: Vec<NamedLine>,
+}
+
+/// Everything that a screen shows of a visit.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct View {
+    pub visit: VisitId,
+    /// False until someone has said or done something.
+    pub started: bool,
+    pub ended: bool,
+    /// What the kiosk has said since the guest's last step; before the visit starts, its invitation.
+    pub said: Vec<String>,
+    /// The words that the options answer.
+    pub heard: Option<String>,
+    pub turn: TurnId,
+    /// Best first. Without words, they are what could be said now.
+    pub options: Vec<OptionView>,
+    pub sure: bool,
+    /// When the first option goes ahead by itself: milliseconds from the last input.
+    pub proceeds_in_ms: Option<u64>,
+    /// The guest has been misunderstood twice running, so the menu should open.
+    pub struggling: bool,
+    pub order: Vec<LineView>,
+    /// `None` when the menu has no prices.
+    pub total: Option<i64>,
+    pub currency: String,
+    /// The pick-up number of the latest order.
+    pub number: Option<u32>,
+    pub name: Option<String>,
+    pub takeaway: Option<bool>,
+    pub allergies: Vec<String>,
+    pub notes: Vec<String>,
+    /// What the robot is doing, in the scenario's words.
+    pub robot: Option<String>,
+    pub held: bool,
+    pub staff_called: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct LineView {
+    #[serde(flatten)]
+    pub line: NamedLine,
+    pub price: i64,
+    /// `None` until the line is sent; then the scenario's word, such as "ordered" or "served".
+    pub stage: Option<String>,
+}

@@ -1,0 +1,5 @@
+//! The only owner of live state: inputs in, effects out.
+
+mod io;
+
+pub use io::*;
