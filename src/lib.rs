@@ -11,7 +11,15 @@ mod language;
 
 mod visit;
 
+mod audio;
+mod models;
+mod speech;
+
+mod cli;
+mod runtime;
+
 /// Runs the command that the process's arguments name.
 pub fn main() -> std::process::ExitCode {
-    std::process::ExitCode::SUCCESS
+    speech::refuse_telemetry();
+    cli::main()
 }

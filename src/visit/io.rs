@@ -45,17 +45,28 @@ pub struct Hearing {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Input {
     /// Typed words. With `may_proceed` false they always wait for a choice.
-    Say { words: String, may_proceed: bool },
+    Say {
+        words: String,
+        may_proceed: bool,
+    },
     /// Someone began to speak: nothing goes ahead or times out until [`Input::Heard`] follows.
     SpeechStarted,
     /// The turn is over; `None` when it turned out to be no speech at all.
     Heard(Option<Hearing>),
     /// The answer to [`Effect::Embed`], one unit vector for each text.
-    Embedded { turn: TurnId, vectors: Vec<Vec<f32>> },
+    Embedded {
+        turn: TurnId,
+        vectors: Vec<Vec<f32>>,
+    },
     /// An option was tapped. With a `turn`, a choice from any other list is refused.
-    Choose { index: usize, turn: Option<TurnId> },
+    Choose {
+        index: usize,
+        turn: Option<TurnId>,
+    },
     /// An item was tapped on the menu.
-    Pick { item: String },
+    Pick {
+        item: String,
+    },
     /// The screen was touched: a sure option no longer goes ahead by itself.
     Touch,
     /// None of the options was right.
@@ -64,9 +75,20 @@ pub enum Input {
     /// Staff let a stopped robot go on.
     Release,
     CallStaff,
-    Observe { role: String, action: String, args: Args },
-    Result { id: CommandId, state: CommandState, reason: Option<String> },
-    OrderStatus { id: OrderId, state: OrderState },
+    Observe {
+        role: String,
+        action: String,
+        args: Args,
+    },
+    Result {
+        id: CommandId,
+        state: CommandState,
+        reason: Option<String>,
+    },
+    OrderStatus {
+        id: OrderId,
+        state: OrderState,
+    },
     /// Only time has passed.
     Tick,
     Reset,
@@ -97,11 +119,17 @@ pub enum OrderState {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Effect {
     /// Embed these texts and answer with [`Input::Embedded`] before any other input.
-    Embed { turn: TurnId, texts: Vec<String> },
+    Embed {
+        turn: TurnId,
+        texts: Vec<String>,
+    },
     /// Say this aloud to the guest.
     Say(String),
     /// Words for a role that is not in the room.
-    Message { to: String, text: String },
+    Message {
+        to: String,
+        text: String,
+    },
     /// Stop speaking, and drop what was waiting to be said.
     Hush,
     Order(Order),

@@ -1,0 +1,130 @@
+//! Takes the kiosk's own voice out of what the microphone hears.
+//!
+//! WebRTC's canceller subtracts the echo, so that a guest can interrupt. It takes a moment to learn a room and cannot
+//! reach far back, so whatever comes out of it that still matches the played sound is silenced.
+
+use std::collections::VecDeque;
+
+use sonora::config::EchoCanceller;
+use sonora::{AudioProcessing, Config, StreamConfig};
+
+use super::RATE;
+use super::likeness::{EchoFinder, HISTORY};
+
+const MILLISECOND: usize = RATE as usize / 1000;
+/// What the canceller takes at a time.
+const FRAME: usize = 10 * MILLISECOND;
+/// What is held back and searched for at a time, while an echo is possible.
+const BLOCK: usize = 160 * MILLISECOND;
+/// How long a room rings, and so how long half duplex stays deaf after the echo of the last sound.
+const RINGING: usize = 250 * MILLISECOND;
+/// The canceller finds delays up to this by itself.
+const CANCELLER_REACH: usize = 300 * MILLISECOND;
+/// Played sound that is never needed for a whole second is lag, from a late start or from clocks that drift.
+const LAG_WATCH: usize = 1000 * MILLISECOND;
+const MOST_LAG: usize = 20 * MILLISECOND;
+
+pub struct EchoRemover {
+    /// `None` in half duplex.
+    canceller: Option<AudioProcessing>,
+    finder: EchoFinder,
+    heard: Vec<f32>,
+    /// Played sound that has not yet been paired with heard sound.
+    ahead: VecDeque<f32>,
+    /// The least that `ahead` has held, and over how many samples.
+    lag: (usize, usize),
+    history: VecDeque<f32>,
+    since_sound: usize,
+    /// The delay at which the echo was last found, and the last one that was found twice running.
+    delays: (usize, usize),
+    held: Vec<f32>,
+}
+
+impl EchoRemover {
+    /// In half duplex nothing is heard while the kiosk speaks.
+    pub fn new(half_duplex: bool) -> Self {
+        let canceller = || {
+            let (config, stream) = (Config::default(), StreamConfig::new(RATE, 1));
+            let config = Config { echo_canceller: Some(EchoCanceller::default()), ..config };
+            AudioProcessing::builder().config(config).capture_config(stream).render_config(stream).build()
+        };
+        Self {
+            canceller: (!half_duplex).then(canceller),
+            finder: EchoFinder::new(),
+            heard: Vec::new(),
+            ahead: VecDeque::new(),
+            lag: (usize::MAX, 0),
+            history: vec![0.0; HISTORY].into(),
+            since_sound: HISTORY,
+            delays: (0, 0),
+            held: Vec::new(),
+        }
+    }
+
+    /// Takes what was heard and played since the last call, and gives what is ready of the rest of the room.
+    pub fn remove(&mut self, heard: &[f32], played: &[f32]) -> Vec<f32> {
+        self.ahead.extend(played);
+        self.heard.extend(heard);
+        let frames: Vec<f32> = self.heard.drain(..self.heard.len() / FRAME * FRAME).collect();
+        let mut out = Vec::new();
+        for frame in frames.as_chunks().0 {
+            self.advance_played();
+            let cleaned = self.cancel(frame);
+            self.held.extend(cleaned);
+            if self.since_sound >= HISTORY {
+                out.append(&mut self.held);
+            } else if self.held.len() >= BLOCK {
+                self.silence_held_echo();
+                out.append(&mut self.held);
+            }
+        }
+        self.shed_lag(frames.len());
+        out
+    }
+
+    fn advance_played(&mut self) {
+        for _ in 0..FRAME {
+            let sample = self.ahead.pop_front().unwrap_or(0.0);
+            self.since_sound = if sample.abs() > 1e-3 { 0 } else { self.since_sound.saturating_add(1) };
+            self.history.pop_front();
+            self.history.push_back(sample);
+        }
+    }
+
+    fn cancel(&mut self, heard: &[f32; FRAME]) -> [f32; FRAME] {
+        let delay = self.delays.1;
+        let Some(canceller) = &mut self.canceller else {
+            return if self.since_sound < delay + RINGING { [0.0; FRAME] } else { *heard };
+        };
+        // With no echo to remove, the canceller would only cost time and colour the guest's voice.
+        if self.since_sound >= (delay + 2 * CANCELLER_REACH).min(HISTORY) {
+            return *heard;
+        }
+        let held_back = delay / CANCELLER_REACH * CANCELLER_REACH;
+        let start = (HISTORY - FRAME).saturating_sub(held_back.saturating_sub(CANCELLER_REACH / 4));
+        let played: [f32; FRAME] = std::array::from_fn(|index| self.history[start + index]);
+        let mut cleaned = [0.0; FRAME];
+        let outcome = canceller
+            .process_render_f32(&[&played], &mut [&mut [0.0; FRAME]])
+            .and_then(|()| canceller.process_capture_f32(&[heard], &mut [&mut cleaned]));
+        outcome.map_or(*heard, |()| cleaned)
+    }
+
+    fn silence_held_echo(&mut self) {
+        if let Some(delay) = self.finder.delay(&self.held, &self.history) {
+            let is_confirmed = delay.abs_diff(self.delays.0) < FRAME;
+            self.delays = (delay, if is_confirmed { delay } else { self.delays.1 });
+            self.held.fill(0.0);
+        }
+    }
+
+    fn shed_lag(&mut self, elapsed: usize) {
+        self.lag = (self.lag.0.min(self.ahead.len()), self.lag.1 + elapsed);
+        if self.lag.1 >= LAG_WATCH {
+            if self.lag.0 > MOST_LAG {
+                self.ahead.drain(..self.lag.0);
+            }
+            self.lag = (usize::MAX, 0);
+        }
+    }
+}

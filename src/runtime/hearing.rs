@@ -1,0 +1,186 @@
+//! Live hearing: one thread keeps the microphone drained while another listens for turns and recognizes them.
+
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, Sender, SyncSender, TryRecvError, TrySendError, channel, sync_channel};
+use std::time::Duration;
+
+use anyhow::Result;
+
+use crate::audio::{EchoRemover, Health, Microphone, NO_DEVICE, Played, RATE, RETRY_AFTER};
+use crate::speech::{Ears, Hints, Noticed};
+use crate::visit::Hearing;
+
+const READ_EVERY: Duration = Duration::from_millis(32);
+/// About half a minute of reads. A recognizer that is further behind than that loses sound.
+const MOST_WAITING_READS: usize = 1000;
+const LEVEL_EVERY: usize = RATE as usize / 8;
+
+#[derive(Clone, Debug)]
+pub struct ListenerSettings {
+    /// "default", "none", or a device's name.
+    pub microphone: String,
+    /// Hear nothing while the kiosk speaks.
+    pub half_duplex: bool,
+    /// Hear only while the button is held.
+    pub press_to_talk: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum HearingEvent {
+    SpeechStarted,
+    /// One follows each [`Self::SpeechStarted`], whatever becomes of the microphone.
+    Heard(Option<Hearing>),
+    /// From 0 to 1, for the screen.
+    Level(f32),
+    Health(Health),
+}
+
+/// The handle of the hearing threads. Nothing it does blocks, and dropping it ends them.
+pub struct Listener {
+    requests: Sender<Message>,
+}
+
+enum Message {
+    Sound(Vec<f32>),
+    Lost,
+    Expect(Hints),
+    Press(bool),
+}
+
+impl Listener {
+    pub fn start(
+        settings: ListenerSettings,
+        load: impl FnOnce() -> Result<Ears> + Send + 'static,
+        played: Played,
+        on_event: impl Fn(HearingEvent) + Send + Sync + 'static,
+    ) -> Self {
+        let (requests, inbox) = channel();
+        if settings.microphone == NO_DEVICE {
+            on_event(HearingEvent::Health(Health::Off));
+            return Self { requests };
+        }
+        std::thread::spawn(move || match load() {
+            Ok(mut ears) => {
+                let (on_event, (to_ears, messages)) = (Arc::new(on_event), sync_channel(MOST_WAITING_READS));
+                let on_turn = Arc::clone(&on_event);
+                if settings.press_to_talk {
+                    ears.wait_for_button();
+                }
+                std::thread::spawn(move || recognize(ears, &messages, &*on_turn));
+                Capture { settings, played, inbox, to_ears, on_event: &*on_event }.run();
+            }
+            Err(error) => on_event(HearingEvent::Health(Health::Missing(format!("{error:#}")))),
+        });
+        Self { requests }
+    }
+
+    pub fn expect(&self, hints: Hints) {
+        self.requests.send(Message::Expect(hints)).ok();
+    }
+
+    /// The press-to-talk button went down or up.
+    pub fn press(&self, down: bool) {
+        self.requests.send(Message::Press(down)).ok();
+    }
+}
+
+struct Capture<'a> {
+    settings: ListenerSettings,
+    played: Played,
+    inbox: Receiver<Message>,
+    to_ears: SyncSender<Message>,
+    on_event: &'a dyn Fn(HearingEvent),
+}
+
+impl Capture<'_> {
+    fn run(&self) {
+        let mut last_failure = None;
+        while self.pass_on_requests() {
+            let outcome = Microphone::open(&self.settings.microphone).and_then(|microphone| {
+                last_failure = None;
+                (self.on_event)(HearingEvent::Health(Health::Working(microphone.name().to_owned())));
+                self.drain(microphone)
+            });
+            let Err(error) = outcome else { return };
+            let failure = format!("{error:#}");
+            if last_failure.replace(failure.clone()).as_ref() != Some(&failure) {
+                (self.on_event)(HearingEvent::Level(0.0));
+                (self.on_event)(HearingEvent::Health(Health::Missing(failure)));
+                self.to_ears.send(Message::Lost).ok();
+            }
+            std::thread::sleep(RETRY_AFTER);
+        }
+    }
+
+    /// Returns when the handle is dropped, or with an error when the device is gone.
+    fn drain(&self, mut microphone: Microphone) -> Result<()> {
+        let (mut remover, mut meter) = (EchoRemover::new(self.settings.half_duplex), Meter::default());
+        // That was played before anything was listening.
+        self.played.take();
+        while self.pass_on_requests() {
+            std::thread::sleep(READ_EVERY);
+            let sound = remover.remove(&microphone.read()?, &self.played.take());
+            if let Some(level) = meter.change(&sound) {
+                (self.on_event)(HearingEvent::Level(level));
+            }
+            if let Err(TrySendError::Full(_)) = self.to_ears.try_send(Message::Sound(sound)) {
+                tracing::debug!("recognition is too far behind, so sound was dropped");
+            }
+        }
+        Ok(())
+    }
+
+    /// Requests take their place among the sound. False once the handle is dropped.
+    fn pass_on_requests(&self) -> bool {
+        loop {
+            match self.inbox.try_recv() {
+                Ok(request) => _ = self.to_ears.send(request),
+                Err(reason) => return reason == TryRecvError::Empty,
+            }
+        }
+    }
+}
+
+fn recognize(mut ears: Ears, messages: &Receiver<Message>, on_event: &dyn Fn(HearingEvent)) {
+    let tell = &mut |noticed| match noticed {
+        Noticed::SpeechStarted => on_event(HearingEvent::SpeechStarted),
+        Noticed::Heard(hearing) => on_event(HearingEvent::Heard(hearing)),
+    };
+    while let Ok(first) = messages.recv() {
+        let outcome = std::iter::once(first).chain(messages.try_iter()).try_for_each(|message| {
+            match message {
+                Message::Sound(sound) => ears.push(&sound, tell)?,
+                Message::Press(down) => ears.press(down, tell)?,
+                Message::Lost => ears.break_off(tell)?,
+                Message::Expect(hints) => ears.expect(hints),
+            }
+            anyhow::Ok(())
+        });
+        // Only once it has caught up: a pause that is already over is not worth recognizing in.
+        if let Err(error) = outcome.and_then(|()| ears.work_ahead()) {
+            tracing::warn!("speech could not be recognized: {error:#}");
+        }
+    }
+}
+
+/// Loudness in tenths, from -55 dB to -15 dB of full scale.
+#[derive(Default)]
+struct Meter {
+    energy: f32,
+    samples: usize,
+    shown: f32,
+}
+
+impl Meter {
+    fn change(&mut self, sound: &[f32]) -> Option<f32> {
+        self.energy += sound.iter().map(|sample| sample * sample).sum::<f32>();
+        self.samples += sound.len();
+        if self.samples < LEVEL_EVERY {
+            return None;
+        }
+        let decibels = 10.0 * (self.energy / self.samples as f32).log10();
+        let level = ((decibels + 55.0) / 4.0).round().clamp(0.0, 10.0) / 10.0;
+        let before = std::mem::replace(self, Self { shown: level, ..Self::default() });
+        (level != before.shown).then_some(level)
+    }
+}

@@ -1,0 +1,78 @@
+//! Whisper, one step at a time: encode a clip in a window that fits it, then ask what token comes next.
+
+use std::ffi::c_void;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use whisper_rs::{FullParams, SamplingStrategy, WhisperContext, WhisperContextParameters, WhisperState};
+use whisper_rs::{WhisperSysContext, WhisperSysState};
+
+pub(super) type Token = whisper_rs::WhisperTokenId;
+
+/// The encoder has one position for every 20 ms.
+const SAMPLES_PER_POSITION: usize = 320;
+
+pub struct Whisper {
+    context: WhisperContext,
+    state: WhisperState,
+    threads: usize,
+}
+
+impl Whisper {
+    pub fn load(model: &Path, threads: usize) -> Result<Self> {
+        whisper_rs::install_logging_hooks();
+        let context = WhisperContext::new_with_params(model, WhisperContextParameters::default())
+            .with_context(|| super::onnx::damaged(model))?;
+        Ok(Self { state: context.create_state()?, context, threads })
+    }
+
+    /// What whisper.cpp does when left to its defaults, with a greedy search: the baseline for `bench`.
+    pub fn transcribe_as_stock(&mut self, samples: &[f32]) -> Result<String> {
+        self.state.full(self.parameters(), samples)?;
+        Ok(self.state.as_iter().map(|segment| segment.to_string()).collect())
+    }
+
+    fn parameters(&self) -> FullParams<'static, 'static> {
+        let mut parameters = FullParams::new(SamplingStrategy::Greedy { best_of: 1 });
+        parameters.set_n_threads(self.threads as i32);
+        parameters.set_print_progress(false);
+        parameters
+    }
+
+    /// Encodes the samples in a window of at least this many, of which the rest are silent.
+    #[expect(unsafe_code)]
+    pub(super) fn encode(&mut self, samples: &[f32], window: usize) -> Result<()> {
+        extern "C" fn stop(_: *mut WhisperSysContext, _: *mut WhisperSysState, _: *mut c_void) -> bool {
+            false
+        }
+        // Only `full` can set the window, so it is run as far as the spectrogram and stopped there.
+        let mut parameters = self.parameters();
+        // ggml's dot products take 32 values at a time, and any that are left over one by one.
+        let positions = window.div_ceil(SAMPLES_PER_POSITION).next_multiple_of(32);
+        parameters.set_audio_ctx((positions as i32).min(self.context.n_audio_ctx()));
+        // SAFETY: the callback touches none of its arguments.
+        unsafe { parameters.set_start_encoder_callback(Some(stop)) };
+        self.state.full(parameters, samples)?;
+        Ok(self.state.encode(0, self.threads)?)
+    }
+
+    /// Puts tokens from a position on, in place of whatever was there and after.
+    pub(super) fn feed(&mut self, tokens: &[Token], position: usize) -> Result<()> {
+        Ok(self.state.decode(tokens, position, self.threads)?)
+    }
+
+    /// Puts one token, and gives the logits of the next.
+    pub(super) fn step(&mut self, token: Token, position: usize) -> Result<&[f32]> {
+        self.feed(&[token], position)?;
+        Ok(self.state.get_logits()?)
+    }
+
+    pub(super) fn tokenize(&self, text: &str) -> Result<Vec<Token>> {
+        // whisper-rs is unsound when the limit is too low, and no token is shorter than a byte.
+        Ok(self.context.tokenize(&text.replace('\0', ""), text.len() + 1)?)
+    }
+
+    pub(super) fn context(&self) -> &WhisperContext {
+        &self.context
+    }
+}
