@@ -13,9 +13,12 @@ mod visit;
 
 mod audio;
 mod models;
+mod mqtt;
 mod speech;
+mod web;
 
 mod cli;
+mod robot;
 mod runtime;
 
 /// Runs the command that the process's arguments name.

@@ -1,0 +1,174 @@
+//! Topics, and how each is delivered.
+
+use std::fmt;
+use std::str::FromStr;
+
+use rumqttc::QoS;
+use serde::{Deserialize, Serialize};
+
+const ROOT: &str = "understudy";
+
+/// Names a kiosk or a robot. It is always safe as one segment of a topic or a path.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String")]
+pub struct DeviceId(String);
+
+#[derive(Debug, thiserror::Error)]
+#[error("{0:?} cannot be an id: use 1 to 64 letters, digits, \"-\" and \"_\", such as \"table-4\"")]
+pub struct BadId(String);
+
+impl TryFrom<String> for DeviceId {
+    type Error = BadId;
+
+    fn try_from(text: String) -> Result<Self, BadId> {
+        let is_plain = text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
+        if is_plain && (1..=64).contains(&text.len()) { Ok(Self(text)) } else { Err(BadId(text)) }
+    }
+}
+
+impl FromStr for DeviceId {
+    type Err = BadId;
+
+    fn from_str(text: &str) -> Result<Self, BadId> {
+        text.to_owned().try_into()
+    }
+}
+
+impl fmt::Display for DeviceId {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.0)
+    }
+}
+
+impl DeviceId {
+    /// The id of a simulated helper of this device, such as `kiosk-robot`.
+    pub fn companion(&self, kind: &'static str) -> Self {
+        Self(format!("{:.room$}-{kind}", self.0, room = 63 - kind.len()))
+    }
+
+    pub fn topic(&self, channel: Channel) -> Topic {
+        Topic { device: self.clone(), channel }
+    }
+}
+
+macro_rules! channels {
+    ($($variant:ident = $name:literal,)*) => {
+        /// The part of a topic after the device's id.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Channel { $($variant),* }
+
+        impl Channel {
+            const ALL: &[Self] = &[$(Self::$variant),*];
+
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$variant => $name),* }
+            }
+        }
+    };
+}
+
+channels! {
+    Status = "status",
+    State = "state",
+    Turns = "turns",
+    Orders = "orders",
+    OrderStatus = "orders/status",
+    Bills = "bills",
+    Messages = "messages",
+    Decisions = "decisions",
+    Alerts = "alerts",
+    Metrics = "metrics",
+    Input = "input",
+    Control = "control",
+    ControlResult = "control/result",
+    Commands = "commands",
+    Results = "results",
+    Hold = "hold",
+    Observations = "observations",
+}
+
+impl Channel {
+    pub(super) fn qos(self) -> QoS {
+        if self == Self::Metrics { QoS::AtMostOnce } else { QoS::AtLeastOnce }
+    }
+
+    pub(super) fn is_retained(self) -> bool {
+        matches!(self, Self::Status | Self::State | Self::Hold)
+    }
+
+    /// Whether a message waits in a queue while the broker is away. The others are sent afresh by their owners.
+    pub(super) fn waits_for_broker(self) -> bool {
+        !self.is_retained() && !matches!(self, Self::Metrics | Self::Orders | Self::Commands)
+    }
+
+    /// Whether a retained message would repeat an old deed at every reconnection.
+    pub(super) fn ignores_retained(self) -> bool {
+        matches!(self, Self::Input | Self::Control | Self::Commands | Self::Observations)
+    }
+
+    /// The filter for this channel of every device.
+    pub fn of_everyone(self) -> String {
+        format!("{ROOT}/+/{}", self.name())
+    }
+}
+
+/// `understudy/<device>/<channel>`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Topic {
+    pub device: DeviceId,
+    pub channel: Channel,
+}
+
+impl Topic {
+    /// The filter for every topic.
+    pub const ALL: &str = "understudy/#";
+
+    pub fn parse(text: &str) -> Option<Self> {
+        let (device, name) = text.strip_prefix(ROOT)?.strip_prefix('/')?.split_once('/')?;
+        let channel = *Channel::ALL.iter().find(|channel| channel.name() == name)?;
+        Some(Self { device: device.parse().ok()?, channel })
+    }
+}
+
+impl fmt::Display for Topic {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{ROOT}/{}/{}", self.device, self.channel.name())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    #[test]
+    fn every_topic_parses_back_and_is_documented() {
+        let device: DeviceId = "table-4".parse().unwrap();
+        assert_eq!(device.topic(Channel::OrderStatus).to_string(), "understudy/table-4/orders/status");
+        for &channel in Channel::ALL {
+            let topic = device.topic(channel);
+            assert_eq!(Topic::parse(&topic.to_string()), Some(topic));
+            assert!(include_str!("../../docs/mqtt.md").contains(&format!("| `{}` |", channel.name())), "{channel:?}");
+        }
+    }
+
+    #[test]
+    fn an_id_is_one_plain_segment() {
+        for bad in ["", "a/b", "+", "#", "$SYS", "a b", "..", "café", &"x".repeat(65)] {
+            assert!(bad.parse::<DeviceId>().is_err(), "{bad}");
+        }
+        let longest: DeviceId = "x".repeat(64).parse().unwrap();
+        assert!(longest.companion("robot").to_string().parse::<DeviceId>().is_ok());
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+        #[test]
+        fn whatever_parses_prints_the_same(text in "(understudy/)?[a-c+#/é]{0,3}/?(orders|hold|/status|.){0,2}") {
+            prop_assert!(Topic::parse(&text).is_none_or(|topic| topic.to_string() == text));
+        }
+    }
+}

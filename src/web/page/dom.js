@@ -1,0 +1,71 @@
+// Small helpers for the document. Words only ever become text nodes, never markup.
+
+/** @param {string} id */
+export function byId(id) {
+  const found = document.getElementById(id);
+  if (!found) throw new Error(`the page has no #${id}`);
+  return found;
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {string} className
+ * @param {(Node | string)[]} children
+ */
+export function element(tag, className, ...children) {
+  const made = document.createElement(tag);
+  made.className = className;
+  made.append(...children);
+  return made;
+}
+
+/**
+ * Sets an element's text, and hides it when there is none.
+ * @param {string} id
+ * @param {string | null} text
+ */
+export function setText(id, text) {
+  const target = byId(id);
+  if (target.textContent !== (text ?? "")) target.textContent = text;
+  target.hidden = !text;
+}
+
+/** @type {Map<string, string>} */
+const drawn = new Map();
+
+/**
+ * Replaces an element's children only when their data has changed, so that a button stays under the finger on it.
+ * @param {string} id
+ * @param {unknown} data
+ * @param {() => Node[]} draw
+ * @returns {boolean} whether it drew
+ */
+export function redraw(id, data, draw) {
+  const key = JSON.stringify(data);
+  if (drawn.get(id) === key) return false;
+  drawn.set(id, key);
+  byId(id).replaceChildren(...draw());
+  return true;
+}
+
+/**
+ * Shrinks an element's text until it fits. Past the smallest readable size it scrolls, so no word is ever cut.
+ * @param {HTMLElement} box
+ * @param {number} smallest the lowest share of the full size
+ */
+export function fit(box, smallest) {
+  for (let percent = 100; percent >= smallest * 100; percent -= 4) {
+    box.style.setProperty("--fit", String(percent / 100));
+    if (box.scrollHeight <= box.clientHeight + 1) return;
+  }
+}
+
+/**
+ * @param {number} hundredths
+ * @param {string} currency
+ */
+export function money(hundredths, currency) {
+  if (!/^[a-z]{3}$/i.test(currency)) return `${currency}${(hundredths / 100).toFixed(2)}`;
+  return (hundredths / 100).toLocaleString("en", { style: "currency", currency, currencyDisplay: "narrowSymbol" });
+}

@@ -1,0 +1,81 @@
+// The option cards, five to a page, and the countdown on a sure one.
+
+/** @import { Option, Send, View } from "./types.js" */
+
+import { byId, element, fit, redraw } from "./dom.js";
+
+const PAGE_SIZE = 5;
+
+let page = 0;
+let turn = -1;
+
+export function turnPage() {
+  page += 1;
+}
+
+/**
+ * @param {View} view
+ * @param {Send} send
+ */
+export function showOptions(view, send) {
+  if (view.turn !== turn || page * PAGE_SIZE >= view.options.length) page = 0;
+  turn = view.turn;
+  const first = page * PAGE_SIZE;
+  const shown = view.options.slice(first, first + PAGE_SIZE);
+  const answersWords = view.heard !== null;
+  byId("more").hidden = view.options.length <= PAGE_SIZE || !view.started;
+  byId("cancel").hidden = !answersWords;
+
+  redraw("options", [turn, page, shown, answersWords], () =>
+    shown.map((option, offset) => {
+      const index = first + offset;
+      const best = answersWords ? view.options[0] : undefined;
+      const button = card(option, index, best);
+      button.addEventListener("click", () => send({ choose: index }));
+      return element("li", "", button);
+    }),
+  );
+  showCountdown(view.proceeds_in_ms);
+  for (const text of byId("options").querySelectorAll("span")) {
+    if (text.className === "text") fit(text, 0.72);
+  }
+}
+
+/**
+ * @param {Option} option
+ * @param {number} index
+ * @param {Option | undefined} best
+ */
+function card(option, index, best) {
+  const words = best && option !== best ? markDifferences(option.text, best.text) : [option.text];
+  const button = element("button", option === best ? "option best" : "option");
+  button.append(element("span", "rank", String(index + 1)), element("span", "text", ...words));
+  if (option.places) button.append(element("span", "tag", "Sends the order"));
+  return button;
+}
+
+/**
+ * Rival options often differ from the best by a word or two, which are hard to spot unless they stand out.
+ * @param {string} text
+ * @param {string} best
+ */
+function markDifferences(text, best) {
+  const split = (/** @type {string} */ words) => words.split(/([\p{L}\p{N}'’]+)/u);
+  const known = new Set(split(best.toLowerCase()));
+  const pieces = split(text).map((piece, at) => ({ piece, isNew: at % 2 === 1 && !known.has(piece.toLowerCase()) }));
+  const wordCount = (pieces.length - 1) / 2;
+  if (pieces.filter(({ isNew }) => isNew).length > wordCount / 3) return [text];
+  return pieces.map(({ piece, isNew }) => (isNew ? element("b", "", piece) : piece));
+}
+
+/** @param {number | null} milliseconds */
+function showCountdown(milliseconds) {
+  const best = document.querySelector(".option.best");
+  if (milliseconds === null) {
+    for (const part of document.querySelectorAll(".countdown, .going")) part.remove();
+  } else if (best && !best.querySelector(".countdown")) {
+    const bar = element("span", "countdown");
+    best.append(element("span", "tag going", "Going ahead. Touch to wait."), bar);
+    bar.animate({ transform: ["scaleX(0)", "scaleX(1)"] }, { duration: milliseconds, fill: "forwards" });
+  }
+}

@@ -1,0 +1,55 @@
+// The receipt, the pick-up number and the robot's progress.
+
+/** @import { Line, Screen, View } from "./types.js" */
+
+import { byId, element, money, redraw, setText } from "./dom.js";
+
+const AMOUNTS = { normal: "", none: "no ", light: "light ", extra: "extra " };
+const PROGRESS = {
+  accepted: "The robot is about to start",
+  running: "The robot is busy",
+  blocked: "The robot is blocked",
+};
+
+/** @param {Screen} screen */
+export function showOrder({ view, robot_progress: progress }) {
+  const hasReceipt = view.order.length > 0 || view.allergies.length > 0 || (view.started && view.total !== null);
+  byId("side").hidden = !hasReceipt && !view.robot;
+  byId("receipt").hidden = !hasReceipt;
+
+  byId("ticket").hidden = view.number === null;
+  setText("number", String(view.number ?? ""));
+  const where = view.takeaway === null ? null : view.takeaway ? "to go" : "to stay";
+  setText("order-for", [view.name, where].filter(Boolean).join(" · "));
+  setText("allergies", view.allergies.length > 0 ? `Allergy: ${view.allergies.join(", ")}` : null);
+  setText("notes", view.notes.join(" · "));
+
+  byId("order-empty").hidden = view.order.length > 0;
+  if (redraw("lines", view.order, () => view.order.map((line) => row(line, view)))) {
+    byId("order-scroll").scrollTop = byId("order-scroll").scrollHeight;
+  }
+  byId("total-row").hidden = view.total === null;
+  setText("total", money(view.total ?? 0, view.currency));
+
+  byId("robot").hidden = !view.robot;
+  byId("robot").dataset.state = progress ?? "waiting";
+  setText("robot-state", progress ? PROGRESS[progress] : "Waiting for the robot");
+  setText("robot-task", view.robot);
+}
+
+/**
+ * @param {Line} line
+ * @param {View} view
+ */
+function row(line, view) {
+  const options = line.options.map(({ name, amount }) => AMOUNTS[amount] + name).join(", ");
+  const stage = element("span", line.stage ? "stage" : "stage unsent", line.stage ?? "not sent yet");
+  return element(
+    "li",
+    "",
+    element("span", "quantity", `${line.quantity}×`),
+    element("span", "name", line.item),
+    element("span", "price", view.total === null ? "" : money(line.price, view.currency)),
+    element("span", "details", element("span", "", options), stage),
+  );
+}

@@ -1,0 +1,77 @@
+// What the kiosk said and heard, and how its parts are doing.
+
+/** @import { Part, Screen } from "./types.js" */
+
+import { byId, element, fit, redraw, setText } from "./dom.js";
+
+/** @type {[keyof Screen["health"], Part, string][]} */
+const LABELS = [
+  ["robot", "simulated", "Simulated robot"],
+  ["kitchen", "simulated", "Simulated kitchen"],
+  ["microphone", "absent", "No microphone"],
+  ["speaker", "absent", "No speaker"],
+  ["microphone", "away", "Microphone lost"],
+  ["speaker", "away", "Speaker lost"],
+  ["broker", "away", "No connection"],
+  ["robot", "away", "Robot offline"],
+  ["kitchen", "away", "Waiting for the kitchen"],
+];
+
+const LISTENING = {
+  off: "Tap a choice, or type below",
+  ready: "Listening. Speak, or tap a choice",
+  hearing: "I can hear you…",
+  speaking: "Speaking",
+};
+
+/** @param {Screen} screen */
+export function showStatus({ title, place, view, health, press_to_talk: pressToTalk }) {
+  document.title = title;
+  document.body.classList.toggle("inviting", !view.started);
+  setText("title", title);
+  setText("place", place);
+  const labels = LABELS.filter(([part, state]) => health[part] === state);
+  redraw("labels", [labels, view.staff_called], () => [
+    ...labels.map(([, state, text]) => element("li", state === "away" ? "warning" : "", text)),
+    ...(view.staff_called ? [element("li", "warning", "Staff called")] : []),
+  ]);
+  byId("press-to-talk").hidden = !pressToTalk || health.microphone !== "ok";
+
+  const isSimulated = health.robot === "simulated" || health.robot === "absent";
+  byId("held").hidden = !view.held;
+  byId("carry-on").hidden = !isSimulated;
+  const next = isSimulated
+    ? "No real robot is connected, so you may carry on."
+    : "A member of staff will let it go on.";
+  setText("held-text", `The robot has been told to stop. ${next}`);
+}
+
+/** @param {Screen} screen */
+export function showSpeech({ view, listening, press_to_talk: pressToTalk }) {
+  redraw("said", view.said, () => [element("p", "", view.said.join(" "))]);
+  fit(byId("said"), 0.52);
+
+  const heard = listening === "hearing" ? null : view.heard;
+  let state = LISTENING[listening];
+  if (listening === "ready" && pressToTalk) state = "Hold the button to talk, or tap a choice";
+  if (heard) state = listening === "ready" && !pressToTalk ? "Still listening. You said" : "You said";
+  if (heard === "") state = "I didn’t catch that. Is it one of these?";
+  byId("meter").dataset.state = listening;
+  setText("listening", state);
+  setText("heard", heard);
+  fit(byId("hearing-text"), 0.72);
+}
+
+/** @param {number} level from 0 to 1 */
+export function showLevel(level) {
+  byId("meter").style.setProperty("--level", String(level));
+}
+
+let noticeTimer = 0;
+
+/** @param {string} text */
+export function showNotice(text) {
+  setText("notice", text);
+  clearTimeout(noticeTimer);
+  noticeTimer = setTimeout(() => setText("notice", null), 4000);
+}

@@ -1,0 +1,69 @@
+// What the kiosk and its page say to each other. The Rust side is src/web/screen.rs and src/visit/io.rs.
+
+export interface Line {
+  item: string;
+  quantity: number;
+  options: { name: string; amount: "normal" | "none" | "light" | "extra" }[];
+  price: number;
+  stage: string | null;
+}
+
+export interface Option {
+  text: string;
+  places: boolean;
+}
+
+export interface View {
+  visit: string;
+  started: boolean;
+  ended: boolean;
+  said: string[];
+  heard: string | null;
+  turn: number;
+  options: Option[];
+  proceeds_in_ms: number | null;
+  struggling: boolean;
+  order: Line[];
+  total: number | null;
+  currency: string;
+  number: number | null;
+  name: string | null;
+  takeaway: boolean | null;
+  allergies: string[];
+  notes: string[];
+  robot: string | null;
+  held: boolean;
+  staff_called: boolean;
+}
+
+export type Part = "starting" | "ok" | "simulated" | "absent" | "away";
+
+export interface Screen {
+  title: string;
+  place: string;
+  view: View;
+  listening: "off" | "ready" | "hearing" | "speaking";
+  press_to_talk: boolean;
+  robot_progress: "accepted" | "running" | "blocked" | null;
+  health: Record<"microphone" | "speaker" | "broker" | "robot" | "kitchen", Part>;
+}
+
+export interface Dish {
+  name: string;
+  group: string;
+  price: number | null;
+  description: string;
+  allergens: string[] | null;
+  available: boolean;
+}
+
+export type Update = { menu: Dish[] } | { screen: Screen } | { level: number } | { notice: string };
+
+export type Gesture =
+  | { say: string }
+  | { choose: number }
+  | { pick: string }
+  | { talk: boolean }
+  | { press: "screen" | "cancel" | "stop" | "call_staff" | "carry_on" };
+
+export type Send = (gesture: Gesture) => void;

@@ -1,0 +1,94 @@
+// Screens that are hard to lay out, as the kiosk would send them.
+
+const line = (item, price, stage, ...options) => ({
+  item,
+  quantity: 1,
+  price,
+  stage,
+  options: options.map((name) => ({ name, amount: "normal" })),
+});
+const options = (...texts) => texts.map((text) => ({ text, places: text.startsWith("Yes") }));
+
+const screen = (view, rest = {}) => ({
+  title: "The Corner Table",
+  place: "Table 4",
+  listening: "ready",
+  press_to_talk: false,
+  robot_progress: null,
+  health: { microphone: "ok", speaker: "ok", broker: "ok", robot: "simulated", kitchen: "simulated" },
+  ...rest,
+  view: {
+    ...{ visit: "v", started: true, ended: false, said: [], heard: null, turn: 1, options: [], proceeds_in_ms: null },
+    ...{ struggling: false, order: [], total: 0, currency: "USD", number: null, name: null, takeaway: null },
+    ...{ allergies: [], notes: [], robot: null, held: false, staff_called: false },
+    ...view,
+  },
+});
+
+export const menu = ["starters", "mains", "drinks"].flatMap((group) =>
+  ["tomato soup", "grilled salmon with lemon butter", "<b>pie</b>", "iced tea"].map((name, index) => ({
+    name,
+    group,
+    price: 450 + index * 400,
+    description: index % 2 ? "Made this morning, with bread from the bakery next door" : "",
+    allergens: [["celery", "milk"], ["fish"], null, []][index],
+    available: index !== 2,
+  })),
+);
+
+const long = (milk) =>
+  `Two large iced lattes with ${milk} milk and extra vanilla, and one small decaf cappuccino with no foam, please.`;
+
+export const screens = {
+  inviting: screen({
+    started: false,
+    said: ["Welcome. Just say what you would like."],
+    options: options("Hello.", "A table for two, please.", "What do you recommend?"),
+  }),
+  sure: screen(
+    {
+      said: ["Your soup is on its way. What would you like to follow?"],
+      heard: "I'll have the salmon and an iced tea",
+      proceeds_in_ms: 1500,
+      options: options(
+        "The grilled salmon and an iced tea, please.",
+        "The grilled salmon and a hot tea, please.",
+        "The grilled salmon, please.",
+        "What is in the grilled salmon?",
+        "What do you recommend?",
+        "The bill, please.",
+      ),
+      order: [line("lemonade", 350, "served", "no ice"), line("tomato soup", 650, "ordered")],
+      total: 1000,
+      robot: "bringing your tomato soup",
+    },
+    { robot_progress: "running" },
+  ),
+  crowded: screen(
+    {
+      said: [`So that is: ${long("oat")}`, `And also: ${long("soy")}`, "I have noted a peanut allergy. Is that right?"],
+      heard: long("<i>oat</i>"),
+      options: options(`Yes. ${long("oat")}`, ...["soy", "almond", "whole", "skimmed", "no"].map(long)),
+      order: Array.from({ length: 12 }, (_, at) =>
+        line("iced latte", 12550, at < 9 ? "ordered" : null, "large", "oat milk"),
+      ),
+      ...{ total: 150600, number: 128, name: "Maximiliana", takeaway: true, allergies: ["peanuts", "sesame"] },
+      ...{ notes: ["Cups with lids"], robot: "bringing two iced lattes", staff_called: true },
+    },
+    {
+      press_to_talk: true,
+      health: { microphone: "ok", speaker: "absent", broker: "away", robot: "away", kitchen: "away" },
+    },
+  ),
+  unpriced: screen(
+    {
+      said: ["The lift is stuck. Shall I look for another way up?"],
+      options: options("Yes, go and look.", "Wait here.", "Follow me.", "What can you see?"),
+      total: null,
+      robot: "crossing the laboratory",
+    },
+    { listening: "off", health: { microphone: "absent", speaker: "absent", robot: "simulated", kitchen: "absent" } },
+  ),
+  struggling: screen({ said: ["Sorry?"], struggling: true }),
+  held: screen({ held: true }),
+};
