@@ -1,5 +1,15 @@
 //! Words to candidate meanings, and meanings to words.
 
+mod allergy;
+mod english;
+mod inflect;
+mod number;
+pub mod phrase;
+mod token;
+
+pub use allergy::allergy_covers;
+pub use token::words;
+
 use crate::menu::{ItemId, Line, Menu, OptionId};
 
 /// What the words are read against.
@@ -87,44 +97,4 @@ impl Lexicon {
     pub fn read(&self, _menu: &Menu, _words: &str, _context: &Context) -> Reading {
         Reading::default()
     }
-}
-
-/// Meanings to words.
-pub mod phrase {
-    use crate::menu::{Line, Menu};
-
-    /// "two large lattes with oat milk and no foam"
-    pub fn line(_menu: &Menu, _line: &Line) -> String {
-        String::new()
-    }
-    /// "one latte, two muffins and one tea"
-    pub fn lines(_menu: &Menu, _lines: &[Line]) -> String {
-        String::new()
-    }
-    /// The guest's sentence for a change: "One latte, please.", "Make that a large latte.", "Take off the tea."
-    pub fn edit(_menu: &Menu, _before: &[Line], _after: &[Line]) -> String {
-        String::new()
-    }
-    /// "a, b and c", with the given last word.
-    pub fn list<S: AsRef<str>>(_parts: &[S], _last: &str) -> String {
-        String::new()
-    }
-    /// "$3.50" from 350 and "USD".
-    pub fn money(_hundredths: i64, _currency: &str) -> String {
-        String::new()
-    }
-    /// The text with the first letter of each sentence in upper case.
-    pub fn sentence(_text: &str) -> String {
-        String::new()
-    }
-}
-
-/// The words of a text, in lower case and without punctuation, with contractions spelled out.
-pub fn words(_text: &str) -> Vec<String> {
-    Vec::new()
-}
-
-/// Whether a stated allergy covers an allergen or a name on the menu: "dairy" covers "milk", "nuts" covers "almond milk".
-pub fn allergy_covers(_allergy: &str, _listed: &str) -> bool {
-    false
 }

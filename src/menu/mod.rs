@@ -1,6 +1,9 @@
 //! Things that can be asked for, order lines and prices.
 
 mod line;
+mod parse;
+mod price;
+mod table;
 
 pub use line::{Amount, Line, NamedLine, NamedOption, Picked};
 
@@ -56,7 +59,7 @@ pub struct Menu {
 impl Menu {
     /// Reads a menu file.
     pub fn parse(source: &Source) -> Result<Self, Problems> {
-        Err(source.problem(1, "not written yet", "").into())
+        parse::menu(source)
     }
 
     pub fn item(&self, id: ItemId) -> &Entry {
@@ -99,6 +102,6 @@ impl Menu {
 
     /// What a whole line costs.
     pub fn price(&self, line: &Line) -> i64 {
-        self.parts(line).filter_map(|part| part.price).sum::<i64>() * i64::from(line.quantity)
+        self.parts(line).filter_map(|part| part.price).sum::<i64>().saturating_mul(i64::from(line.quantity))
     }
 }

@@ -1,0 +1,187 @@
+//! The word lists of `english.toml`, as types.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+/// The one copy of the lists.
+pub static ENGLISH: LazyLock<English> =
+    LazyLock::new(|| toml::from_str(include_str!("english.toml")).expect("english.toml is checked by every test"));
+
+/// What a function word or phrase does in an order. `english.toml` lists the words of each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Cue {
+    Article,
+    The,
+    It,
+    Them,
+    OfThem,
+    All,
+    Everything,
+    Other,
+    Another,
+    More,
+    Times,
+    Measure,
+    Side,
+    And,
+    Or,
+    But,
+    With,
+    On,
+    To,
+    For,
+    No,
+    Not,
+    Remove,
+    Off,
+    Light,
+    Extra,
+    Add,
+    Change,
+    Correct,
+    Instead,
+    InsteadOf,
+    Only,
+    Request,
+    Ask,
+    AskAnywhere,
+    Remark,
+    Yes,
+    Agree,
+    Deny,
+    Plain,
+    Filler,
+}
+
+/// Words or phrases, written with commas between them.
+#[derive(Debug, Deserialize)]
+#[serde(from = "String")]
+pub struct List {
+    in_order: Vec<String>,
+    set: HashSet<String>,
+}
+
+impl From<String> for List {
+    fn from(text: String) -> Self {
+        let in_order: Vec<String> = text.split(',').map(|entry| entry.trim().to_owned()).collect();
+        Self { set: in_order.iter().cloned().collect(), in_order }
+    }
+}
+
+impl List {
+    pub fn has(&self, entry: &str) -> bool {
+        self.set.contains(entry)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &str> {
+        self.in_order.iter().map(String::as_str)
+    }
+
+    pub fn place_of(&self, entry: &str) -> Option<usize> {
+        self.iter().position(|it| it == entry)
+    }
+}
+
+/// Every cue, by its words.
+#[derive(Debug, Deserialize)]
+#[serde(from = "BTreeMap<Cue, List>")]
+pub struct Cues(HashMap<String, Cue>);
+
+impl From<BTreeMap<Cue, List>> for Cues {
+    fn from(lists: BTreeMap<Cue, List>) -> Self {
+        Self(lists.iter().flat_map(|(&cue, list)| list.iter().map(move |phrase| (phrase.to_owned(), cue))).collect())
+    }
+}
+
+impl Cues {
+    pub fn get(&self, phrase: &str) -> Option<Cue> {
+        self.0.get(phrase).copied()
+    }
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct English {
+    pub takes_is: List,
+    pub synonyms: Vec<List>,
+    pub opposites: Vec<List>,
+    pub sounds: Vec<String>,
+    pub near_sounds: List,
+    pub spelled_out: HashMap<String, String>,
+    pub endings: BTreeMap<String, String>,
+    pub same_word: HashMap<String, String>,
+    pub plurals: BTreeMap<String, String>,
+    pub numbers: Numbers,
+    pub money: HashMap<String, String>,
+    pub placing: Placing,
+    pub cues: Cues,
+    pub details: DetailCues,
+    pub allergens: Allergens,
+    pub words: Words,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Numbers {
+    pub units: List,
+    pub tens: List,
+    pub scales: HashMap<String, u32>,
+    pub phrases: HashMap<String, u32>,
+    pub vague: HashMap<String, u32>,
+    pub sound_alikes: HashMap<String, u32>,
+    pub places: List,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Placing {
+    pub size_groups: List,
+    pub groups_before: List,
+    pub sizes: List,
+    pub adjectives: List,
+    pub containers: List,
+    pub after_head: List,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct DetailCues {
+    pub name: List,
+    pub maybe_name: List,
+    pub takeaway: List,
+    pub staying: List,
+    pub not_takeaway: List,
+    pub note: List,
+    pub allergic_to: List,
+    pub allergy: List,
+    pub conditions: HashMap<String, String>,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Allergens {
+    pub families: Vec<List>,
+    pub same: Vec<List>,
+    pub not_dairy: List,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Words {
+    pub also_names: List,
+    pub kinds: List,
+    pub common: List,
+    pub things: List,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_phrase_is_listed_as_two_cues() {
+        let file: toml::Table = toml::from_str(include_str!("english.toml")).unwrap();
+        let lists: BTreeMap<Cue, List> = file["cues"].clone().try_into().unwrap();
+        for (&cue, list) in &lists {
+            list.iter().for_each(|phrase| assert_eq!(ENGLISH.cues.get(phrase), Some(cue), "{phrase}"));
+        }
+    }
+}

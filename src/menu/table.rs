@@ -1,0 +1,129 @@
+//! Finds the table in a file as a spreadsheet saves it: its separator, its header and its rows.
+
+use crate::problem::{Problem, Problems, Source, did_you_mean};
+
+const COLUMNS: [&str; 10] =
+    ["name", "group", "price", "for", "pick", "aliases", "allergens", "description", "available", "format"];
+const SEPARATORS: [u8; 4] = *b",;\t|";
+
+/// One row below the header.
+pub struct Row {
+    pub line: usize,
+    cells: Vec<(&'static str, String)>,
+}
+
+impl Row {
+    /// The text under a column; empty when the file has no such column.
+    pub fn cell(&self, column: &str) -> &str {
+        self.cells.iter().find(|(name, _)| *name == column).map_or("", |(_, text)| text)
+    }
+}
+
+struct Record {
+    line: usize,
+    cells: Vec<String>,
+    has_open_quote: bool,
+}
+
+/// The rows that hold something. Titles above the header, repeated headers and `#` comments are passed over.
+pub fn rows(source: &Source, problems: &mut Problems) -> Result<Vec<Row>, Problem> {
+    let (header, records) = find_header(source)?;
+    let columns = columns(source, &header, problems);
+    let mut rows = Vec::new();
+    for record in records {
+        if record.cells == header.cells || is_comment(&record.cells[0]) {
+            continue;
+        }
+        if record.has_open_quote {
+            problems.push(source.problem(record.line, "a quotation mark is never closed", "close it or remove it"));
+            continue;
+        }
+        let has_no_header = |place: usize| header.cells.get(place).is_none_or(String::is_empty);
+        let mut filled = record.cells.iter().enumerate().filter(|(_, cell)| !cell.is_empty());
+        if let Some((_, stray)) = filled.find(|&(place, _)| has_no_header(place)) {
+            let cure = "name its column, or put quotation marks around a cell that holds the separator, as in \"3,50\"";
+            problems.push(source.problem(record.line, format!("\"{stray}\" is under no column"), cure));
+            continue;
+        }
+        let cells = columns.iter().zip(record.cells).filter_map(|(column, cell)| Some(((*column)?, cell))).collect();
+        rows.push(Row { line: record.line, cells });
+    }
+    Ok(rows)
+}
+
+/// "# drinks" is a comment, but "#1 combo" is a dish.
+fn is_comment(cell: &str) -> bool {
+    cell.strip_prefix('#').is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()))
+}
+
+/// The header is the first row with a cell "name", under the separator that finds the most known columns in it.
+fn find_header(source: &Source) -> Result<(Record, Vec<Record>), Problem> {
+    if source.text.starts_with("PK\u{3}") || source.text.contains('\0') {
+        let problem = source.problem(1, "this is not a text file", "save the sheet as CSV (UTF-8)");
+        return Err(Problem { excerpt: String::new(), ..problem });
+    }
+    let tables = SEPARATORS.iter().rev().filter_map(|&separator| {
+        let mut records = records(source, separator)
+            .into_iter()
+            .skip_while(|record| !record.cells.iter().any(|cell| column(cell) == Some("name")));
+        Some((records.next()?, records.collect()))
+    });
+    tables.max_by_key(|(header, _)| header.cells.iter().filter_map(|cell| column(cell)).count()).ok_or_else(|| {
+        source.problem(1, "no row has a column \"name\"", "start the menu with a header, such as: name,group,price")
+    })
+}
+
+fn records(source: &Source, separator: u8) -> Vec<Record> {
+    let text = source.text.trim_end_matches('\u{1a}');
+    let text = without_padding_before_quotes(text, char::from(separator));
+    let mut reader =
+        csv::ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes());
+    let mut found = Vec::new();
+    let (mut record, mut start, mut line) = (csv::StringRecord::new(), 0, 1);
+    while reader.read_record(&mut record).unwrap_or(false) {
+        let end = usize::try_from(reader.position().byte()).unwrap_or(text.len());
+        let raw = text.get(start..end).unwrap_or_default();
+        let cells: Vec<String> = record.iter().map(tidy).collect();
+        if cells.iter().any(|cell| !cell.is_empty()) {
+            let has_open_quote = raw.matches('"').count() % 2 == 1 && record.iter().any(|cell| cell.contains('\n'));
+            found.push(Record { line: line + raw.len() - raw.trim_start_matches('\n').len(), cells, has_open_quote });
+        }
+        line += raw.matches('\n').count();
+        start = end;
+    }
+    found
+}
+
+/// People type `a, "b, c"`, but CSV honours a quotation mark only at the very start of a cell.
+fn without_padding_before_quotes(text: &str, separator: char) -> String {
+    let pieces = text.split_inclusive([separator, '\n']);
+    let unpadded =
+        pieces.map(|piece| Some(piece.trim_start_matches(' ')).filter(|it| it.starts_with('"')).unwrap_or(piece));
+    unpadded.collect()
+}
+
+/// Single spaces, straight quotes and nothing invisible.
+fn tidy(cell: &str) -> String {
+    let visible = cell.replace(['\u{feff}', '\u{200b}', '\u{ad}'], "").replace(['‘', '’'], "'");
+    let spaced = visible.split_whitespace().collect::<Vec<_>>().join(" ");
+    spaced.strip_prefix('“').and_then(|rest| rest.strip_suffix('”')).unwrap_or(&spaced).replace(['“', '”'], "\"")
+}
+
+fn column(heading: &str) -> Option<&'static str> {
+    COLUMNS.into_iter().find(|known| known.eq_ignore_ascii_case(heading))
+}
+
+/// An unknown column is refused, since passing over a misspelled "allergens" would do harm.
+fn columns(source: &Source, header: &Record, problems: &mut Problems) -> Vec<Option<&'static str>> {
+    let columns: Vec<_> = header.cells.iter().map(|heading| column(heading)).collect();
+    for (place, heading) in header.cells.iter().enumerate() {
+        if columns[place].is_some() && columns[..place].contains(&columns[place]) {
+            problems.push(source.problem(header.line, format!("two columns are called \"{heading}\""), "remove one"));
+        } else if columns[place].is_none() && !heading.is_empty() && !heading.starts_with('#') {
+            let nearest = did_you_mean(&heading.to_lowercase(), COLUMNS);
+            let cure = format!("{nearest} (to keep a column of your own, call it \"#{heading}\")");
+            problems.push(source.problem(header.line, format!("no column \"{heading}\" is known"), cure));
+        }
+    }
+    columns
+}
