@@ -6,8 +6,16 @@
 mod problem;
 
 mod menu;
+mod scenario;
 
 mod language;
+
+mod ledger;
+mod memory;
+
+mod planner;
+
+mod options;
 
 mod visit;
 

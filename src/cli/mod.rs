@@ -1,27 +1,47 @@
 //! The command line: one file for each command.
 
+mod chat;
+mod check;
 pub mod models;
+mod scenario;
 
+use std::io::{ErrorKind, IsTerminal};
 use std::process::ExitCode;
 
 use clap::Parser;
+use scenario::ScenarioArgs;
+use tracing_subscriber::EnvFilter;
+
+use crate::problem::Problems;
+
+/// The embedded broker logs every ordinary disconnection as an error.
+const USUAL_LOGGING: &str = "warn,understudy=info,rumqttd=off";
 
 #[derive(Parser)]
 #[command(version, about)]
 enum Command {
+    Chat(chat::Args),
+    Check(check::Args),
     Models(models::Args),
 }
 
 pub fn main() -> ExitCode {
+    let command = Command::parse();
+    let filter = EnvFilter::try_from_default_env().unwrap_or_else(|_| EnvFilter::new(USUAL_LOGGING));
+    let logs = tracing_subscriber::fmt().with_env_filter(filter).with_target(false).with_writer(std::io::stderr);
+    logs.with_ansi(std::io::stderr().is_terminal()).init();
     rustls::crypto::ring::default_provider().install_default().ok();
-    let outcome = match Command::parse() {
+    let outcome = match command {
+        Command::Chat(args) => chat::run(args),
+        Command::Check(args) => check::run(args),
         Command::Models(args) => models::run(args),
     };
-    outcome.map_or_else(
-        |error| {
-            eprintln!("error: {error:#}");
-            ExitCode::FAILURE
-        },
-        |()| ExitCode::SUCCESS,
-    )
+    let Err(error) = outcome else { return ExitCode::SUCCESS };
+    match (error.downcast_ref::<Problems>(), error.downcast_ref::<std::io::Error>()) {
+        (Some(problems), _) => eprintln!("{problems}"),
+        // Whoever was reading the results has seen enough.
+        (_, Some(io)) if io.kind() == ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
+        _ => eprintln!("error: {error:#}"),
+    }
+    ExitCode::FAILURE
 }

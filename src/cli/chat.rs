@@ -1,0 +1,173 @@
+//! `understudy chat`: the kiosk in a terminal, for a person or, with `--json`, for a program.
+
+use std::io::{BufRead, Write};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+use serde::Deserialize;
+use serde_json::json;
+
+use super::ScenarioArgs;
+use super::models::ModelArgs;
+use crate::options::PAGE;
+use crate::runtime::Offline;
+use crate::speech::{Ears, Hints};
+use crate::visit::{self, Answer, Input};
+
+const HELP: &str = "Type what you would say, or an option's number. Also: /more, /wait SECONDS, /hear FILE.wav, \
+                    /see ROLE ACTION [ITEM], /why, /reset. Ctrl-D ends.";
+/// A year, which is longer than any visit and far from any overflow.
+const LONGEST_WAIT: f64 = 365.0 * 86_400.0;
+
+/// Talk to the kiosk in a terminal.
+#[derive(clap::Args, Debug)]
+pub struct Args {
+    /// One JSON line in, one out
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    models: ModelArgs,
+    #[command(flatten)]
+    scenario: ScenarioArgs,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "lowercase", deny_unknown_fields)]
+enum Request {
+    Say(String),
+    Hear(PathBuf),
+    Choose(usize),
+    Wait(f64),
+    Observe {
+        role: String,
+        action: String,
+        #[serde(default)]
+        args: visit::Args,
+        /// Allowed so that a payload of the `observations` topic can be given as it is.
+        #[serde(default, rename = "place")]
+        _place: Option<String>,
+    },
+    Reset(bool),
+}
+
+struct Chat {
+    offline: Offline,
+    models: ModelArgs,
+    /// Loaded when the first recording comes.
+    ears: Option<Ears>,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let offline = Offline::new(args.scenario.open_as(&args.models, false)?);
+    let mut chat = Chat { offline, models: args.models, ears: None };
+    let lines =
+        std::io::stdin().lock().split(b'\n').map(|line| line.map(|it| String::from_utf8_lossy(&it).into_owned()));
+    let out = &mut std::io::stdout().lock();
+    if !args.json {
+        return chat.converse(lines, out);
+    }
+    for line in lines {
+        let answer = parse(&line?).and_then(|request| chat.take(request));
+        writeln!(out, "{}", answer.map_or_else(|error| json!({ "error": format!("{error:#}") }), |it| json!(it)))?;
+    }
+    Ok(())
+}
+
+fn parse(line: &str) -> Result<Request> {
+    let expected = "send one JSON object with one of say, hear, choose, wait, observe or reset";
+    serde_json::from_str(line.trim_start_matches('\u{feff}')).context(expected)
+}
+
+impl Chat {
+    fn take(&mut self, request: Request) -> Result<Answer> {
+        let input = match request {
+            Request::Say(words) => Input::Say { words, may_proceed: false },
+            Request::Hear(path) => Input::Heard(Some(self.hear(&crate::audio::read_wav(&path)?)?)),
+            Request::Choose(index) => Input::Choose { index, turn: None },
+            Request::Observe { role, action, args, .. } => Input::Observe { role, action, args },
+            Request::Reset(true) => Input::Reset,
+            Request::Reset(false) => bail!("reset takes only true"),
+            Request::Wait(seconds) if (0.0..=LONGEST_WAIT).contains(&seconds) => {
+                return Ok(self.offline.wait(Duration::from_secs_f64(seconds))?);
+            }
+            Request::Wait(seconds) => bail!("cannot wait {seconds} seconds; give from 0 to {LONGEST_WAIT}"),
+        };
+        Ok(self.offline.send(input)?)
+    }
+
+    /// A recording with no speech in it is a turn whose words were lost.
+    fn hear(&mut self, samples: &[f32]) -> Result<visit::Hearing> {
+        let kiosk = &self.offline.kiosk;
+        let ears = match &mut self.ears {
+            Some(ears) => ears,
+            unloaded => unloaded.insert(self.models.ears(kiosk.menu())?),
+        };
+        ears.expect(Hints { expected: kiosk.view().options.into_iter().map(|option| option.text).collect() });
+        Ok(ears.hear_recording(samples)?.unwrap_or_default())
+    }
+
+    fn converse(&mut self, lines: impl Iterator<Item = std::io::Result<String>>, out: &mut impl Write) -> Result<()> {
+        eprintln!("{HELP}");
+        writeln!(out, "kiosk: {}", self.offline.kiosk.scenario().invitation)?;
+        let mut last = self.offline.kiosk.answer(&[]);
+        let mut page = 0;
+        for line in lines {
+            match line?.trim() {
+                "/why" => {
+                    explain(&last, out)?;
+                    continue;
+                }
+                "/more" => page = (page + 1) % last.options.len().div_ceil(PAGE).max(1),
+                typed => match typed_request(typed).and_then(|request| self.take(request)) {
+                    Ok(answer) => {
+                        report(&answer, out)?;
+                        (last, page) = (answer, 0);
+                    }
+                    Err(error) => eprintln!("error: {error:#}"),
+                },
+            }
+            for (index, option) in last.options.iter().enumerate().skip(page * PAGE).take(PAGE) {
+                let mark = if index == 0 && last.sure { "  (sure)" } else { "" };
+                writeln!(out, "  {}. {}{mark}", index + 1, option.text)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn typed_request(line: &str) -> Result<Request> {
+    if let Some(index) = line.parse::<usize>().ok().and_then(|number| number.checked_sub(1)) {
+        return Ok(Request::Choose(index));
+    }
+    Ok(match line.split_whitespace().collect::<Vec<_>>()[..] {
+        ["/reset"] => Request::Reset(true),
+        ["/wait", seconds] => Request::Wait(seconds.parse().context("give /wait a number of seconds")?),
+        ["/hear", _, ..] => Request::Hear(line["/hear".len()..].trim().into()),
+        ["/see", role, action, ref item @ ..] => {
+            let args = (!item.is_empty()).then(|| ("item".to_owned(), json!(item.join(" ")))).into_iter().collect();
+            Request::Observe { role: role.to_owned(), action: action.to_owned(), args, _place: None }
+        }
+        _ if line.starts_with('/') => bail!("{HELP}"),
+        _ => Request::Say(line.to_owned()),
+    })
+}
+
+fn report(answer: &Answer, out: &mut impl Write) -> std::io::Result<()> {
+    if answer.placed {
+        writeln!(out, "order: {}", json!(answer.order))?;
+    }
+    answer.commands.iter().try_for_each(|it| writeln!(out, "robot: {} {}", it.action, json!(it.args)))?;
+    answer.alerts.iter().try_for_each(|alert| writeln!(out, "staff: {}", alert.text))?;
+    answer.replies.iter().try_for_each(|reply| writeln!(out, "kiosk: {reply}"))
+}
+
+fn explain(answer: &Answer, out: &mut impl Write) -> std::io::Result<()> {
+    for decision in &answer.decisions {
+        writeln!(out, "{}: goal {}, from {}:{}", decision.step, decision.goal, decision.performance, decision.line)?;
+        for rival in &decision.rejected {
+            writeln!(out, "  not \"{}\": {} ({})", rival.step, rival.reason, rival.critic)?;
+        }
+    }
+    Ok(())
+}

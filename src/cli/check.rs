@@ -1,0 +1,78 @@
+//! `understudy check`: finds the mistakes in a scenario, a menu or a device profile. It needs no model or hardware.
+
+use std::io::Write;
+
+use anyhow::Result;
+
+use super::ScenarioArgs;
+use crate::menu::{Entry, Menu};
+use crate::planner::Repertoire;
+use crate::scenario::Mode;
+
+/// Validate a scenario, menu or device profile.
+#[derive(clap::Args, Debug)]
+pub struct Args {
+    /// Print the menu as it was read
+    #[arg(long)]
+    show_menu: bool,
+    #[command(flatten)]
+    scenario: ScenarioArgs,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let repertoire = args.scenario.repertoire()?;
+    let (scenario, menu) = (&repertoire.scenario, &repertoire.menu);
+    warnings(&repertoire).for_each(|warning| eprintln!("warning: {warning}"));
+    let out = &mut std::io::stdout().lock();
+    let steps: usize = scenario.performances.iter().map(|performance| performance.steps.len()).sum();
+    writeln!(out, "{}: {} performances, {steps} steps", scenario.title, scenario.performances.len())?;
+    writeln!(out, "Menu: {} items, {} options", menu.items.len(), menu.options.len())?;
+    if args.show_menu {
+        show(menu, out)?;
+    }
+    Ok(())
+}
+
+/// What is allowed and is probably not meant.
+fn warnings(repertoire: &Repertoire) -> impl Iterator<Item = String> {
+    let (scenario, memory) = (&repertoire.scenario, &repertoire.memory);
+    scenario.all_tokens().filter_map(move |token| {
+        let kind = scenario.kind(token);
+        match memory.places(token) {
+            [] if kind.mode != Mode::Failure => {
+                Some(format!("no performance shows \"{kind}\", so the kiosk does not know it"))
+            }
+            [only] if kind.mode == Mode::Speech => {
+                let is_alike = |other: &crate::scenario::StepKind| {
+                    other.role == kind.role && strsim::damerau_levenshtein(&other.name, &kind.name) == 1
+                };
+                let (file, line) = (&scenario.performances[only.performance].file, only.step(scenario).line);
+                let meant = &scenario.kind(scenario.find(is_alike)?).name;
+                Some(format!(
+                    "{file}:{line}: only this line is in the set \"{}\"; did you mean \"{meant}\"?",
+                    kind.name
+                ))
+            }
+            _ => None,
+        }
+    })
+}
+
+fn show(menu: &Menu, out: &mut impl Write) -> std::io::Result<()> {
+    let row = |entry: &Entry| {
+        let price = entry.price.map_or_else(|| "no price".to_owned(), |it| format!("{:.2}", it as f64 / 100.0));
+        let allergens =
+            entry.allergens.as_ref().map_or_else(|| "unknown".to_owned(), |it| format!("[{}]", it.join(", ")));
+        let stock = if entry.available { "" } else { "; sold out" };
+        format!(
+            "{} ({}): {price}; also [{}]; allergens {allergens}{stock}",
+            entry.name,
+            entry.group,
+            entry.aliases.join(", ")
+        )
+    };
+    menu.items.iter().try_for_each(|item| writeln!(out, "  {}", row(item)))?;
+    menu.options.iter().try_for_each(|option| {
+        writeln!(out, "  option {}; pick {:?} for {} items", row(&option.entry), option.pick, option.for_items.len())
+    })
+}

@@ -1,0 +1,96 @@
+//! The flags that choose a scenario and direct it.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+
+use super::models::ModelArgs;
+use crate::menu::Menu;
+use crate::planner::Repertoire;
+use crate::problem::did_you_mean;
+use crate::runtime::{Corpus, Kiosk};
+use crate::scenario::{Agent, Scenario};
+use crate::visit::Settings;
+
+#[derive(clap::Args, Clone, Debug, Default)]
+#[command(next_help_heading = "Scenario")]
+pub struct ScenarioArgs {
+    /// restaurant, counter, mars-escape, or a scenario's folder [default: restaurant]
+    #[arg(long, value_name = "NAME|DIR")]
+    pub scenario: Option<String>,
+    /// A menu file to use in place of the scenario's own
+    #[arg(long, value_name = "FILE")]
+    pub menu: Option<PathBuf>,
+    /// Where the kiosk stands, as orders and commands name it [default: "table 1"]
+    #[arg(long, value_name = "NAME")]
+    pub place: Option<String>,
+    /// The three-letter code of the menu's currency [default: USD]
+    #[arg(long, value_name = "CODE")]
+    pub currency: Option<String>,
+    /// The confidence, from 0 to 1, from which the first option goes ahead by itself [default: 0.7]
+    #[arg(long, value_name = "CHANCE")]
+    pub sure: Option<f32>,
+    /// Place an order only on a tap, never on a spoken yes
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, default_missing_value = "true")]
+    pub tap_to_confirm: Option<bool>,
+    /// One of the scenario's attitudes, such as polite, playful or terse [default: the scenario's]
+    #[arg(long, value_name = "NAME")]
+    pub attitude: Option<String>,
+    /// Suggest more until the guest refuses [default: the scenario's]
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, default_missing_value = "true")]
+    pub upsell: Option<bool>,
+    /// What picks the kiosk's steps; ngram needs no tags [default: the scenario's]
+    #[arg(long, value_name = "planner|ngram", value_parser = agent)]
+    pub agent: Option<Agent>,
+    /// Makes the kiosk's choices repeatable
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+}
+
+fn agent(name: &str) -> Result<Agent, serde::de::value::Error> {
+    serde::Deserialize::deserialize(serde::de::value::StrDeserializer::new(name))
+}
+
+impl ScenarioArgs {
+    pub fn name(&self) -> &str {
+        self.scenario.as_deref().unwrap_or("restaurant")
+    }
+
+    pub fn load(&self) -> Result<Scenario> {
+        Ok(self.load_with_menu()?.0)
+    }
+
+    pub fn load_with_menu(&self) -> Result<(Scenario, Menu)> {
+        let (mut scenario, menu) = Corpus::read(self.name(), self.menu.as_deref())?.parse()?;
+        let direction = &mut scenario.direction;
+        if let Some(attitude) = &self.attitude {
+            let cure = did_you_mean(attitude, direction.attitudes.iter().map(String::as_str));
+            ensure!(direction.attitudes.contains(attitude), "this scenario has no attitude \"{attitude}\"; {cure}");
+            direction.attitude = Some(attitude.clone());
+        }
+        direction.upsell = self.upsell.unwrap_or(direction.upsell);
+        scenario.planning.agent = self.agent.unwrap_or(scenario.planning.agent);
+        Ok((scenario, menu))
+    }
+
+    pub fn repertoire(&self) -> Result<Repertoire> {
+        let currency = self.currency.as_deref().unwrap_or("USD").to_uppercase();
+        let is_code = currency.len() == 3 && currency.bytes().all(|letter| letter.is_ascii_uppercase());
+        ensure!(is_code, "\"{currency}\" is no currency code; give three letters, such as USD or EUR");
+        let (scenario, menu) = self.load_with_menu()?;
+        Ok(Repertoire::new(scenario, menu, self.place.as_deref().unwrap_or("table 1"), &currency))
+    }
+
+    /// The live kiosk, which goes ahead with sure options and starts new visits by itself.
+    pub fn open(&self, models: &ModelArgs) -> Result<Kiosk> {
+        self.open_as(models, true)
+    }
+
+    pub fn open_as(&self, models: &ModelArgs, live: bool) -> Result<Kiosk> {
+        let sure_from = self.sure.unwrap_or(Settings::default().sure_from);
+        ensure!((0.0..=1.0).contains(&sure_from), "{sure_from} is no confidence; set `sure` between 0 and 1");
+        let settings = Settings { sure_from, tap_to_confirm: self.tap_to_confirm.unwrap_or_default(), live };
+        let seed = self.seed.unwrap_or_else(|| if live { fastrand::u64(..) } else { 0 });
+        Kiosk::open(self.repertoire()?, models.embedder()?, settings, seed)
+    }
+}

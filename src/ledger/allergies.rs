@@ -1,0 +1,36 @@
+//! Checks lines against stated allergies, going only by what the menu says.
+
+use super::Ledger;
+use crate::language::allergy_covers;
+use crate::menu::{self, Line, Menu};
+use crate::scenario::Slot;
+
+/// What the menu says about an item or option that an allergy covers: a listed allergen, or else the allergy itself
+/// when the name or description has it.
+pub fn conflict<'a>(part: &'a menu::Entry, allergy: &'a str) -> Option<&'a str> {
+    let listed = part.allergens.iter().flatten().find(|allergen| allergy_covers(allergy, allergen));
+    let is_named = || allergy_covers(allergy, &part.name) || allergy_covers(allergy, &part.description);
+    listed.map(String::as_str).or_else(|| is_named().then_some(allergy))
+}
+
+impl Ledger {
+    /// Leaves a notice, once in a visit, for each conflict and for each part whose allergens the menu does not give.
+    pub(super) fn check_allergies(&mut self, lines: &[Line], menu: &Menu) {
+        let mut warnings = Vec::new();
+        for part in lines.iter().flat_map(|line| menu.parts(line)) {
+            for allergy in &self.allergies {
+                match conflict(part, allergy) {
+                    Some(allergen) => warnings.push((Slot::Clash, format!("{allergen} in the {}", part.name))),
+                    None if part.allergens.is_none() => warnings.push((Slot::Unlisted, format!("the {}", part.name))),
+                    None => {}
+                }
+            }
+        }
+        for (slot, warning) in warnings {
+            if !self.warnings_given.contains(&warning) {
+                self.warnings_given.push(warning.clone());
+                self.notify(slot, warning);
+            }
+        }
+    }
+}

@@ -1,0 +1,186 @@
+//! The change that the guest wants and has not yet confirmed.
+
+use std::collections::BTreeMap;
+
+use super::{Entry, EntryId, Ledger, OrderIndex, Progress, Ticket};
+use crate::language::phrase;
+use crate::menu::{Amount, Line, Menu, OptionId};
+use crate::scenario::{Orders, Slot};
+
+impl Ledger {
+    pub fn has_basket(&self) -> bool {
+        !self.added.is_empty() || !self.removed.is_empty()
+    }
+
+    /// The sent lines that the guest still wants, each with that quantity.
+    pub fn kept(&self) -> impl Iterator<Item = (&Entry, Line)> {
+        self.entries.iter().filter_map(|entry| {
+            let taken_off = self.removed.iter().find(|(id, _)| *id == entry.id).map_or(0, |&(_, count)| count);
+            let quantity = entry.line.quantity - taken_off;
+            (quantity > 0).then(|| (entry, Line { quantity, ..entry.line.clone() }))
+        })
+    }
+
+    /// The whole order as the guest wants it: sent lines, then the basket.
+    pub fn wanted(&self) -> Vec<Line> {
+        self.kept().map(|(_, line)| line).chain(self.added.iter().cloned()).collect()
+    }
+
+    /// What the basket takes off the sent lines.
+    pub fn removals(&self) -> Vec<(EntryId, Line)> {
+        let line = |&(id, quantity): &(EntryId, u32)| Some((id, Line { quantity, ..self.entry(id)?.line.clone() }));
+        self.removed.iter().filter_map(line).collect()
+    }
+
+    /// The first line of the basket that lacks a required choice, and the options to choose among.
+    pub fn open_choice(&self, menu: &Menu) -> Option<(usize, Vec<OptionId>)> {
+        self.added.iter().map(|line| menu.open_choice(line)).enumerate().find(|(_, options)| !options.is_empty())
+    }
+
+    /// Makes the basket the difference between the sent lines and `order`. What cannot be had becomes a notice.
+    pub fn edit(&mut self, order: &[Line], menu: &Menu, rules: &Orders) {
+        self.progress = Progress::Unread;
+        let (added, removed) = self.difference(order);
+        let is_locked = |id| self.entry(id).is_some_and(|entry| entry.locked);
+        let too_late: Vec<EntryId> = removed.iter().map(|&(id, _)| id).filter(|&id| is_locked(id)).collect();
+        if !too_late.is_empty() {
+            // Half of a swap would leave the guest with both.
+            return too_late.into_iter().for_each(|id| self.notify_too_late(id, menu));
+        }
+        let before = std::mem::take(&mut self.added);
+        self.removed = removed;
+        let is_absurd = |line: &&Line| line.quantity > rules.most_of_one && !rules.one_of_a_kind;
+        if let Some(line) = added.iter().find(is_absurd) {
+            self.notify(Slot::TooMany, phrase::line(menu, line));
+        }
+        for line in added.iter().filter(|line| !is_absurd(line)) {
+            if let Some(line) = self.admit(line.clone(), menu, rules) {
+                self.added.push(line);
+            }
+        }
+        let fresh: Vec<Line> = self.added.iter().filter(|line| !before.contains(line)).cloned().collect();
+        self.check_allergies(&fresh, menu);
+    }
+
+    fn difference(&self, order: &[Line]) -> (Vec<Line>, Vec<(EntryId, u32)>) {
+        let mut left = order.to_vec();
+        let mut removed = Vec::new();
+        // Of two like lines, the one that can still be changed is the one to take off.
+        let (locked, free): (Vec<_>, Vec<_>) = self.entries.iter().partition(|entry| entry.locked);
+        for entry in locked.into_iter().chain(free) {
+            let mut missing = entry.line.quantity;
+            for line in left.iter_mut().filter(|line| line.is_like(&entry.line)) {
+                let kept = missing.min(line.quantity);
+                line.quantity -= kept;
+                missing -= kept;
+            }
+            if missing > 0 {
+                removed.push((entry.id, missing));
+            }
+        }
+        let mut added: Vec<Line> = Vec::new();
+        for line in left.into_iter().filter(|line| line.quantity > 0) {
+            match added.iter_mut().find(|other| other.is_like(&line)) {
+                Some(like) => like.quantity = like.quantity.saturating_add(line.quantity),
+                None => added.push(line),
+            }
+        }
+        (added, removed)
+    }
+
+    /// The line as it can be had, if at all.
+    fn admit(&mut self, mut line: Line, menu: &Menu, rules: &Orders) -> Option<Line> {
+        let item = menu.item(line.item);
+        if !item.available {
+            self.notify(Slot::SoldOut, format!("the {}", item.name));
+            return None;
+        }
+        if rules.one_of_a_kind {
+            if self.entries.iter().any(|entry| entry.line.item == line.item) {
+                self.notify(Slot::Already, format!("the {}", item.name));
+                return None;
+            }
+            line.quantity = 1;
+        }
+        line.options.retain(|picked| {
+            let option = &menu.option(picked.option).entry;
+            let can_have = option.available || picked.amount == Amount::None;
+            if !can_have {
+                self.notify(Slot::SoldOut, option.name.clone());
+            }
+            can_have
+        });
+        Some(line)
+    }
+
+    /// Bars changes to lines, and withdraws any that the basket holds.
+    pub fn lock(&mut self, ids: &[EntryId], menu: &Menu) {
+        self.entries.iter_mut().filter(|entry| ids.contains(&entry.id)).for_each(|entry| entry.locked = true);
+        for (id, _) in self.removed.extract_if(.., |(id, _)| ids.contains(id)).collect::<Vec<_>>() {
+            self.progress = Progress::Unread;
+            self.notify_too_late(id, menu);
+        }
+    }
+
+    fn notify_too_late(&mut self, id: EntryId, menu: &Menu) {
+        if let Some(entry) = self.entry(id) {
+            self.notify(Slot::TooLate, format!("the {}", menu.item(entry.line.item).name));
+        }
+    }
+
+    /// A yes counts only for a basket that was read back as it stands.
+    pub fn confirm(&mut self) {
+        if self.progress == Progress::Read && self.has_basket() {
+            self.progress = Progress::Confirmed;
+        }
+    }
+
+    /// Sends a confirmed basket: one order, or one for each earlier order that it amends.
+    pub fn place(&mut self) -> Vec<Ticket> {
+        if self.progress != Progress::Confirmed {
+            return Vec::new();
+        }
+        let mut by_order: BTreeMap<Option<OrderIndex>, Vec<(EntryId, Line)>> = BTreeMap::new();
+        for (id, line) in self.removals() {
+            by_order.entry(self.entry(id).and_then(|entry| entry.order)).or_default().push((id, line));
+        }
+        if by_order.is_empty() {
+            by_order.insert(None, Vec::new());
+        }
+        self.let_go();
+        let mut tickets = Vec::new();
+        for (amends, removes) in by_order {
+            let ticket = self.ticket(amends);
+            let added = std::mem::take(&mut self.added).into_iter();
+            let lines = added.map(|line| (self.enter(line.clone(), Some(ticket.index)), line)).collect();
+            tickets.push(Ticket { lines, removes, ..ticket });
+        }
+        self.progress = Progress::Unread;
+        tickets
+    }
+
+    /// Takes off the sent lines what the basket says to.
+    pub fn let_go(&mut self) {
+        self.entries = self.kept().map(|(entry, line)| Entry { line, ..entry.clone() }).collect();
+        self.removed.clear();
+    }
+
+    /// Enters a line with no order and no read-back, as a command is taken on. A thing that is one of a kind keeps
+    /// the entry that it has.
+    pub fn take(&mut self, line: &Line, rules: &Orders) -> EntryId {
+        self.drop_from_basket(line);
+        let known = self.entries.iter().find(|entry| rules.one_of_a_kind && entry.line.item == line.item);
+        known.map(|entry| entry.id).unwrap_or_else(|| self.enter(line.clone(), None))
+    }
+
+    pub fn drop_from_basket(&mut self, line: &Line) {
+        self.added.retain(|other| other != line);
+    }
+
+    fn enter(&mut self, line: Line, order: Option<OrderIndex>) -> EntryId {
+        let id = EntryId(self.next_entry);
+        self.next_entry += 1;
+        self.entries.push(Entry { id, line, order, stage: 0, locked: false });
+        id
+    }
+}

@@ -1,0 +1,96 @@
+//! The guest's utterance sets, each with the performed lines that stand for it.
+
+use crate::language::words;
+use crate::planner::Repertoire;
+use crate::scenario::{Mode, PlayedBy, Slot, Template, Token};
+
+/// More examples of one set add little, and a turn should cost the same however large the memory is.
+const MOST_EXAMPLES: usize = 96;
+
+pub struct Set {
+    pub token: Token,
+    /// The examples as a reading frames them, with "something" for the menu's words.
+    pub frames: Vec<String>,
+    vectors: Vec<Vec<f32>>,
+    /// The shares of its lines that name something, and that are questions.
+    pub names_things: f32,
+    pub asks: f32,
+    /// The slots that any of its lines have.
+    pub slots: Vec<Slot>,
+}
+
+impl Set {
+    /// How like its two nearest examples an embedded utterance is; `None` without embeddings.
+    pub fn nearest(&self, vector: &[f32]) -> Option<f32> {
+        let cosine = |example: &Vec<f32>| example.iter().zip(vector).map(|(a, b)| a * b).sum::<f32>();
+        (!vector.is_empty() && !self.vectors.is_empty()).then(|| best_two(self.vectors.iter().map(cosine)))
+    }
+}
+
+/// Mostly the highest score, steadied by the second highest.
+pub fn best_two(scores: impl Iterator<Item = f32>) -> f32 {
+    let (first, second) =
+        scores.fold((0.0_f32, 0.0_f32), |(first, second), it| (first.max(it), second.max(first.min(it))));
+    0.75 * first + 0.25 * second
+}
+
+pub fn normalize(text: &str) -> String {
+    words(text).join(" ")
+}
+
+fn frame(line: &Template) -> String {
+    let stand_in = |slot: &Slot, example: &str| {
+        let is_pronoun = matches!(example.to_lowercase().as_str(), "it" | "that" | "this" | "those" | "them");
+        let is_menus = matches!(slot, Slot::Items | Slot::Topic | Slot::Group) && !is_pronoun;
+        Some(if is_menus || example.is_empty() { "something" } else { example }.to_owned())
+    };
+    normalize(&line.fill(stand_in).unwrap_or_default())
+}
+
+pub struct Examples {
+    pub sets: Vec<Set>,
+}
+
+impl Examples {
+    pub fn collect<E>(
+        repertoire: &Repertoire,
+        embed: impl FnOnce(&[String]) -> Result<Vec<Vec<f32>>, E>,
+    ) -> Result<Self, E> {
+        let scenario = &repertoire.scenario;
+        let spoken = scenario
+            .all_tokens()
+            .filter(|&token| scenario.is_by(token, PlayedBy::Guest) && scenario.kind(token).mode == Mode::Speech);
+        let mut sets: Vec<Set> = spoken.filter_map(|token| Self::set(repertoire, token)).collect();
+        let frames: Vec<String> = sets.iter().flat_map(|set| set.frames.clone()).collect();
+        let mut vectors = embed(&frames)?.into_iter();
+        for set in &mut sets {
+            set.vectors = vectors.by_ref().take(set.frames.len()).collect();
+        }
+        Ok(Self { sets })
+    }
+
+    fn set(repertoire: &Repertoire, token: Token) -> Option<Set> {
+        let places = repertoire.memory.places(token);
+        let step = places.len().div_ceil(MOST_EXAMPLES).max(1);
+        let lines: Vec<&Template> = places.iter().step_by(step).map(|it| &it.step(&repertoire.scenario).text).collect();
+        let share = |test: &dyn Fn(&Template) -> bool| {
+            lines.iter().filter(|line| test(line)).count() as f32 / lines.len() as f32
+        };
+        // Whatever the screen offers must be understood when it is read out.
+        let offered = &repertoire.scenario.rule(token).text.0;
+        let mut frames: Vec<String> = lines.iter().copied().chain(offered).map(frame).collect();
+        frames.sort();
+        frames.dedup();
+        let mut slots: Vec<Slot> = lines.iter().flat_map(|line| line.gaps()).map(|(slot, _)| slot.clone()).collect();
+        slots.sort();
+        slots.dedup();
+        (!lines.is_empty()).then(|| Set {
+            token,
+            frames,
+            vectors: Vec::new(),
+            names_things: share(&|line| line.has(&Slot::Items) || line.has(&Slot::Topic)),
+            asks: share(&|line| line.as_written().contains('?')),
+            slots,
+        })
+    }
+}

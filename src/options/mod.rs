@@ -1,0 +1,197 @@
+//! Ranks what the guest may mean (thesis 5.4), by joining keywords, sentence embeddings and the planner's context.
+
+mod evidence;
+mod examples;
+mod keywords;
+mod wording;
+
+use examples::{Examples, Set};
+use keywords::Keywords;
+
+use crate::language::{Context, Reading};
+use crate::planner::{Move, Repertoire, Scene};
+use crate::scenario::{By, Change, PlayedBy, SubjectRule, Token};
+
+/// Options on one page of the screen.
+pub const PAGE: usize = 5;
+
+/// One transcript of a turn, read against the menu.
+#[derive(Clone, Debug)]
+pub struct Transcript {
+    pub reading: Reading,
+    /// From 0 to 1: how far the words can be trusted. Typed words have 1.
+    pub trust: f32,
+    /// The embedding of [`Transcript::to_embed`]; empty if there is none.
+    pub vector: Vec<f32>,
+}
+
+impl Transcript {
+    pub fn read(repertoire: &Repertoire, scene: &Scene, words: &str, trust: f32, spoken: bool) -> Self {
+        let ledger = &scene.ledger;
+        let (order, sent) = (ledger.wanted(), ledger.kept().count());
+        let choice = ledger.open_choice(&repertoire.menu);
+        let last_rule = scene.history.tokens().next_back().map(|token| repertoire.scenario.rule(token));
+        let context = Context {
+            order: &order,
+            sent,
+            asked: choice.as_ref().map(|(line, options)| (sent + line, &options[..])),
+            focus: scene.focus,
+            wants_name: last_rule.is_some_and(|rule| rule.has(Change::AskName)),
+            spoken,
+        };
+        Self { reading: repertoire.lexicon.read(&repertoire.menu, words, &context), trust, vector: Vec::new() }
+    }
+
+    pub fn to_embed(&self) -> String {
+        examples::normalize(&self.reading.frame)
+    }
+}
+
+/// One thing that the guest may mean.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Meaning {
+    pub step: Move,
+    pub text: String,
+    /// Its share of the belief.
+    pub chance: f32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Ranking {
+    /// Distinct meanings, best first.
+    pub meanings: Vec<Meaning>,
+    /// The chance that the first is right; 0 without words.
+    pub confidence: f32,
+    /// The words resemble nothing that can be said.
+    pub is_miss: bool,
+}
+
+/// Whether the planner has a say. It always has, except in the study's comparison.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UseContext {
+    Yes,
+    No,
+}
+
+pub struct Ranker {
+    examples: Examples,
+    keywords: Keywords,
+}
+
+impl Ranker {
+    /// Learns the guest's utterance sets. `embed` turns their examples into unit vectors.
+    pub fn new<E>(
+        repertoire: &Repertoire,
+        embed: impl FnOnce(&[String]) -> Result<Vec<Vec<f32>>, E>,
+    ) -> Result<Self, E> {
+        let examples = Examples::collect(repertoire, embed)?;
+        Ok(Self { keywords: Keywords::index(&examples.sets), examples })
+    }
+
+    /// What could be said now, the likeliest first. A yes or no that would answer nothing is left out.
+    pub fn expected(&self, repertoire: &Repertoire, scene: &Scene) -> Vec<Meaning> {
+        let tapped = repertoire.scenario.all_tokens().filter(|&token| {
+            let kind = repertoire.scenario.kind(token);
+            kind.played_by == PlayedBy::Guest
+                && matches!(kind.rule.by, Some(By::Tapped | By::Assumed))
+                && !kind.rule.text.0.is_empty()
+                && !repertoire.memory.places(token).is_empty()
+        });
+        let mut meanings = Vec::new();
+        for token in self.examples.sets.iter().map(|set| set.token).chain(tapped) {
+            if scene.can_take(repertoire, token) {
+                let prior = scene.likelihood(repertoire, token);
+                let steps = wording::from_context(repertoire, scene, token);
+                meanings.extend(steps.into_iter().map(|it| Meaning { chance: it.chance * prior, ..it }));
+            }
+        }
+        ordered(meanings)
+    }
+
+    /// Ranks the meanings of a turn's transcripts, the likeliest of which comes first. Context fills up the list.
+    pub fn rank(&self, repertoire: &Repertoire, scene: &Scene, heard: &[Transcript], context: UseContext) -> Ranking {
+        let mut meanings = Vec::new();
+        let (mut familiarity, mut total_trust) = (0.0, 0.0);
+        for transcript in heard {
+            let (of_one, resemblance) = self.interpret(repertoire, scene, transcript, context);
+            let weight = transcript.trust.max(1e-3);
+            meanings.extend(of_one.into_iter().map(|it| Meaning { chance: it.chance * weight, ..it }));
+            familiarity += resemblance * weight;
+            total_trust += weight;
+        }
+        meanings.iter_mut().for_each(|meaning| meaning.chance /= total_trust);
+        let familiarity = if heard.is_empty() { 0.0 } else { familiarity / total_trust };
+        let trust = heard.iter().map(|transcript| transcript.trust).fold(0.0, f32::max);
+        let grip = familiarity * trust;
+        if context == UseContext::Yes {
+            let share = evidence::share_for_context(grip);
+            meanings.iter_mut().for_each(|meaning| meaning.chance *= 1.0 - share);
+            let expected = self.expected(repertoire, scene);
+            let sum: f32 = expected.iter().map(|it| it.chance).sum();
+            meanings.extend(expected.into_iter().map(|it| Meaning { chance: it.chance / sum * share, ..it }));
+        }
+        let meanings = ordered(meanings);
+        let confidence = meanings.first().map_or(0.0, |first| evidence::confidence(first.chance, familiarity, trust));
+        Ranking { meanings, confidence, is_miss: evidence::is_miss(familiarity) }
+    }
+
+    /// The meanings of one transcript, and how much it resembles the likeliest of them, from 0 to 1.
+    fn interpret(
+        &self,
+        repertoire: &Repertoire,
+        scene: &Scene,
+        heard: &Transcript,
+        context: UseContext,
+    ) -> (Vec<Meaning>, f32) {
+        let keywords = self.keywords.resemblance(&heard.reading.frame);
+        let mut scored = Vec::new();
+        for (set, &keywords) in self.examples.sets.iter().zip(&keywords) {
+            let rule = repertoire.scenario.rule(set.token);
+            let is_possible = context == UseContext::No
+                || rule.is_answer()
+                || rule.subject == Some(SubjectRule::Topic)
+                || scene.can_take(repertoire, set.token);
+            let meanings =
+                if is_possible { wording::from_words(repertoire, scene, set, &heard.reading) } else { Vec::new() };
+            if !meanings.is_empty() {
+                let prior = (context == UseContext::Yes).then(|| scene.likelihood(repertoire, set.token));
+                let clues = evidence::Clues {
+                    set,
+                    rule,
+                    reading: &heard.reading,
+                    keywords,
+                    embedding: set.nearest(&heard.vector),
+                    prior,
+                };
+                scored.push((clues.score(), clues.familiarity(), meanings));
+            }
+        }
+        let Some(&(best, familiarity, _)) = scored.iter().max_by(|a, b| a.0.total_cmp(&b.0)) else {
+            return (Vec::new(), 0.0);
+        };
+        let sum: f32 = scored.iter().map(|(score, ..)| (score - best).exp()).sum();
+        let weigh = |(score, _, meanings): (f32, f32, Vec<Meaning>)| {
+            meanings.into_iter().map(move |it| Meaning { chance: it.chance * (score - best).exp() / sum, ..it })
+        };
+        (scored.into_iter().flat_map(weigh).collect(), familiarity)
+    }
+
+    /// The guest's utterance sets that were performed.
+    pub fn sets(&self) -> impl Iterator<Item = Token> {
+        self.examples.sets.iter().map(|set: &Set| set.token)
+    }
+}
+
+/// Merges meanings that read the same, and puts the likeliest first.
+fn ordered(mut meanings: Vec<Meaning>) -> Vec<Meaning> {
+    meanings.sort_by(|a, b| b.chance.total_cmp(&a.chance));
+    let mut distinct: Vec<Meaning> = Vec::new();
+    for meaning in meanings {
+        match distinct.iter_mut().find(|known| known.text == meaning.text) {
+            Some(known) => known.chance += meaning.chance,
+            None => distinct.push(meaning),
+        }
+    }
+    distinct.sort_by(|a, b| b.chance.total_cmp(&a.chance));
+    distinct
+}

@@ -1,0 +1,120 @@
+//! Turns an utterance set into meanings, each in clean wording. A meaning carries only what its wording shows.
+
+use super::Meaning;
+use super::examples::Set;
+use crate::language::{Details, Reading, Topic, phrase};
+use crate::menu::{Amount, Line, Picked};
+use crate::planner::{Filler, Move, Repertoire, Scene, Subject};
+use crate::scenario::{Change, Slot, Template, Token};
+
+/// The rival readings of an order that are offered, and the items offered when there are no words.
+const MOST_EDITS: usize = 4;
+const ITEMS_FROM_CONTEXT: usize = 3;
+
+/// The meanings that words would have in one set, with their shares of it.
+pub fn from_words(repertoire: &Repertoire, scene: &Scene, set: &Set, reading: &Reading) -> Vec<Meaning> {
+    let step = Move { unknown: reading.unknown.clone(), details: reading.details.clone(), ..Move::plain(set.token) };
+    if repertoire.scenario.rule(set.token).has(Change::Edit) {
+        let edits = reading.edits.iter().take(MOST_EDITS);
+        return edits.map(|edit| change(repertoire, scene, step.clone(), edit.order.clone(), edit.chance)).collect();
+    }
+    let mut topic = reading.topic.clone();
+    if topic.items.is_empty() && topic.options.is_empty() && topic.groups.is_empty() && step.unknown.is_empty() {
+        topic.items.extend(in_focus(scene));
+    }
+    remark(repertoire, scene, Move { topic, ..step }).into_iter().collect()
+}
+
+/// The meanings that a set or a tapped action would have with no words to go by.
+pub fn from_context(repertoire: &Repertoire, scene: &Scene, token: Token) -> Vec<Meaning> {
+    if !repertoire.scenario.rule(token).has(Change::Edit) {
+        let topic = Topic { items: in_focus(scene).into_iter().collect(), ..Topic::default() };
+        return remark(repertoire, scene, Move { topic, ..Move::plain(token) }).into_iter().collect();
+    }
+    let (menu, wanted) = (&repertoire.menu, scene.ledger.wanted());
+    let orders: Vec<Vec<Line>> = match scene.ledger.open_choice(menu) {
+        Some((line, options)) => {
+            let choose = |option| {
+                let mut order = wanted.clone();
+                order[scene.ledger.kept().count() + line].options.push(Picked { option, amount: Amount::Normal });
+                order
+            };
+            options.into_iter().map(choose).collect()
+        }
+        None => {
+            let is_new = |item: &_| menu.item(*item).available && wanted.iter().all(|line| line.item != *item);
+            let mut items: Vec<_> = scene.focus.into_iter().filter(is_new).collect();
+            for item in menu.item_ids().filter(is_new) {
+                if items.iter().all(|&known| menu.item(known).group != menu.item(item).group) {
+                    items.push(item);
+                }
+            }
+            // While a basket awaits its yes, a guess at one more item would only crowd the page.
+            items.truncate(if scene.ledger.has_basket() { 0 } else { ITEMS_FROM_CONTEXT });
+            items.into_iter().map(|item| [&wanted[..], &[Line::of(item)]].concat()).collect()
+        }
+    };
+    let share = 1.0 / orders.len() as f32;
+    orders.into_iter().map(|order| change(repertoire, scene, Move::plain(token), order, share)).collect()
+}
+
+fn in_focus(scene: &Scene) -> Option<crate::menu::ItemId> {
+    scene.focus.or(scene.ledger.added.last().map(|line| line.item))
+}
+
+fn change(repertoire: &Repertoire, scene: &Scene, step: Move, order: Vec<Line>, chance: f32) -> Meaning {
+    let (before, rule) = (scene.ledger.wanted(), repertoire.scenario.rule(step.token));
+    let addition = order.strip_prefix(&before[..]).map(|added| Subject::of(added.to_vec()));
+    let declared =
+        addition.and_then(|subject| Filler { repertoire, scene, rule, subject: &subject }.fill(rule.text.0.first()?));
+    let text = declared.unwrap_or_else(|| phrase::edit(&repertoire.menu, &before, &order));
+    let text = text + &volunteered(&step.details, &Template::default());
+    Meaning { step: Move { edit: Some(order), ..step }, text, chance }
+}
+
+fn remark(repertoire: &Repertoire, scene: &Scene, mut step: Move) -> Option<Meaning> {
+    let (scenario, menu) = (&repertoire.scenario, &repertoire.menu);
+    let rule = scenario.rule(step.token);
+    let performed = repertoire.memory.places(step.token).first().map(|place| &place.step(scenario).text);
+    let mut wordings = rule.text.0.iter().chain(performed.filter(|_| rule.text.0.is_empty()));
+    let named = |slot: &Slot, _: &str| {
+        let options = step.topic.options.iter().map(|&id| menu.option(id).entry.name.clone());
+        let items = step.topic.items.iter().map(|&id| format!("the {}", menu.item(id).name));
+        let parts: Vec<String> = match slot {
+            Slot::Items => items.collect(),
+            Slot::Topic => items.chain(options).collect(),
+            Slot::Group => step.topic.groups.clone(),
+            Slot::Allergen => step.topic.allergens.clone(),
+            Slot::Unknown => step.unknown.clone(),
+            Slot::Allergy => step.details.allergies.clone(),
+            Slot::Name => step.details.name.iter().cloned().collect(),
+            Slot::Note => step.details.note.iter().cloned().collect(),
+            _ => Filler { repertoire, scene, rule, subject: &Subject::default() }.value(slot).into_iter().collect(),
+        };
+        (!parts.is_empty()).then(|| phrase::list(&parts, "and"))
+    };
+    let (wording, text) = wordings.find_map(|wording| Some((wording, wording.fill(named)?)))?;
+    if !(wording.has(&Slot::Topic) || wording.has(&Slot::Items)) {
+        step.topic.options.clear();
+        step.topic.items.retain(|_| wording.has(&Slot::Group));
+    }
+    step.topic.allergens.retain(|_| wording.has(&Slot::Allergen));
+    step.unknown.retain(|_| wording.has(&Slot::Unknown));
+    if rule.has(Change::Takeaway) || rule.has(Change::EatIn) {
+        step.details.takeaway = None;
+    }
+    let text = phrase::sentence(&text) + &volunteered(&step.details, wording);
+    Some(Meaning { step, text, chance: 1.0 })
+}
+
+/// The details that come along with a meaning and that its wording does not have already.
+fn volunteered(details: &Details, wording: &Template) -> String {
+    let allergies = (!details.allergies.is_empty()).then(|| phrase::list(&details.allergies, "and"));
+    let parts = [
+        details.takeaway.map(|away| if away { " To go." } else { " For here." }.to_owned()),
+        details.name.as_ref().filter(|_| !wording.has(&Slot::Name)).map(|name| format!(" The name is {name}.")),
+        allergies.filter(|_| !wording.has(&Slot::Allergy)).map(|allergies| format!(" I'm allergic to {allergies}.")),
+        details.note.as_ref().filter(|_| !wording.has(&Slot::Note)).map(|note| format!(" Please note: {note}.")),
+    ];
+    parts.into_iter().flatten().collect()
+}

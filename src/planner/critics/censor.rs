@@ -1,0 +1,20 @@
+//! The kiosk says none of the scenario's banned words, whether a performance or a guest supplied them.
+
+use super::{Objection, Wording};
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric())
+}
+
+pub fn object(wording: &Wording) -> Option<Objection> {
+    let banned = &wording.repertoire.scenario.planning.censor;
+    let is_banned = |word: &str| banned.iter().any(|it| it.eq_ignore_ascii_case(word));
+    // An owner who puts such a word on the menu means it to be said.
+    let is_on_menu = |word: &str| {
+        let menu = &wording.repertoire.menu;
+        let mut entries = menu.items.iter().chain(menu.options.iter().map(|option| &option.entry));
+        entries.any(|entry| words(&entry.name).any(|it| it.eq_ignore_ascii_case(word)))
+    };
+    let offends = words(wording.text).any(|word| is_banned(word) && !is_on_menu(word));
+    offends.then_some(Objection { reason: "it has a banned word", weight: 32 })
+}

@@ -1,0 +1,11 @@
+//! When a planner plays the other role too, the two do not lock onto one performance and merely replay it.
+
+use super::{Objection, Wording};
+use crate::scenario::PlayedBy;
+
+pub fn object(wording: &Wording) -> Option<Objection> {
+    let scenario = &wording.repertoire.scenario;
+    let other = wording.scene.history.steps.iter().rfind(|step| !scenario.is_by(step.token, PlayedBy::Kiosk))?;
+    let is_reserved = other.source?.performance == wording.place.performance;
+    is_reserved.then_some(Objection { reason: "the other role is playing from that performance", weight: 1 })
+}

@@ -1,0 +1,10 @@
+//! The kiosk does not take the same step twice in one breath. The thesis calls that a degenerate event.
+
+use super::Candidate;
+
+pub fn object(candidate: &Candidate) -> Option<String> {
+    candidate.goal?;
+    let this_run = &candidate.scene.history.steps[candidate.scene.run_start..];
+    let is_repeat = this_run.iter().any(|step| step.token == candidate.token && step.subject == *candidate.subject);
+    is_repeat.then(|| "the kiosk has only just done that".to_owned())
+}

@@ -1,0 +1,43 @@
+//! The case-based planner of Orkin's thesis (5.3): goals propose steps from collective memory, and critics veto them.
+//!
+//! Nothing here knows what comes after what. That is all in the performances and the scenario's rules.
+
+mod adapt;
+mod critics;
+mod effects;
+mod facts;
+mod goals;
+mod history;
+mod recognizer;
+mod scene;
+mod select;
+mod slots;
+mod suggest;
+
+pub use adapt::Subject;
+pub use scene::{Done, Move, Outcome, Scene};
+pub use select::{Plan, Rejection};
+pub use slots::Filler;
+
+use crate::language::Lexicon;
+use crate::memory::Memory;
+use crate::menu::Menu;
+use crate::scenario::Scenario;
+
+/// Everything that stays the same from one visit to the next.
+pub struct Repertoire {
+    pub scenario: Scenario,
+    pub menu: Menu,
+    pub memory: Memory,
+    pub lexicon: Lexicon,
+    /// Where the kiosk stands, such as "table 4".
+    pub place: String,
+    pub currency: String,
+}
+
+impl Repertoire {
+    pub fn new(scenario: Scenario, menu: Menu, place: &str, currency: &str) -> Self {
+        let (memory, lexicon) = (Memory::compile(&scenario), Lexicon::new(&menu));
+        Self { scenario, menu, memory, lexicon, place: place.to_owned(), currency: currency.to_owned() }
+    }
+}

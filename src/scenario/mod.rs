@@ -1,0 +1,134 @@
+//! Roles, steps, events, rules and performances: parsed and checked.
+
+mod declarations;
+mod performance;
+mod rule;
+mod settings;
+mod template;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeMap;
+
+pub use performance::{Performance, Step};
+pub use rule::{By, Change, Condition, Fact, Report, Rule, SubjectRule, Test};
+pub use settings::{Agent, Critic, CriticSetting, Direction, Goal, Orders, Planning, PlayedBy};
+pub use template::{Slot, Template};
+
+use crate::problem::{Problems, Source};
+
+/// The version of `scenario.toml` and of performance files.
+const FORMAT: u32 = 1;
+
+/// One kind of step by one role: an utterance set or an action. Its place in [`Scenario::kinds`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Token(pub usize);
+
+/// One kind of event: its place in [`Scenario::events`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Label(pub usize);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Mode {
+    Speech,
+    Action,
+    /// An action that did not come off.
+    Failure,
+}
+
+#[derive(Clone, Debug)]
+pub struct StepKind {
+    pub role: String,
+    pub played_by: PlayedBy,
+    pub name: String,
+    pub mode: Mode,
+    pub rule: Rule,
+}
+
+impl std::fmt::Display for StepKind {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let verb = match self.mode {
+            Mode::Speech => "says",
+            Mode::Action => "does",
+            Mode::Failure => "fails to",
+        };
+        write!(out, "{} {verb} {}", self.role, self.name)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct EventKind {
+    pub name: String,
+    /// The higher-level event that holds it; `None` for an aside.
+    pub phase: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Scenario {
+    pub title: String,
+    pub invitation: String,
+    /// What a guest says in a demonstration, in order.
+    pub demo: Vec<String>,
+    pub orders: Orders,
+    pub facts: BTreeMap<String, Vec<String>>,
+    pub direction: Direction,
+    pub planning: Planning,
+    pub roles: BTreeMap<String, PlayedBy>,
+    pub events: Vec<EventKind>,
+    pub kinds: Vec<StepKind>,
+    pub performances: Vec<Performance>,
+    tokens: BTreeMap<(String, String, Mode), Token>,
+}
+
+impl Scenario {
+    /// Reads `scenario.toml` and the performances.
+    pub fn parse(settings: &Source, performances: &[Source]) -> Result<Self, Problems> {
+        let mut scenario = declarations::parse(settings)?;
+        let mut problems = Problems::default();
+        for source in performances {
+            let performance = performance::parse(source, &mut scenario, &mut problems);
+            scenario.performances.push(performance);
+        }
+        problems.or(scenario)
+    }
+
+    pub fn kind(&self, token: Token) -> &StepKind {
+        &self.kinds[token.0]
+    }
+
+    pub fn rule(&self, token: Token) -> &Rule {
+        &self.kind(token).rule
+    }
+
+    pub fn phase(&self, label: Label) -> Option<&str> {
+        self.events[label.0].phase.as_deref()
+    }
+
+    pub fn all_tokens(&self) -> impl Iterator<Item = Token> + use<> {
+        (0..self.kinds.len()).map(Token)
+    }
+
+    pub fn token(&self, role: &str, name: &str, mode: Mode) -> Option<Token> {
+        self.tokens.get(&(role.to_owned(), name.to_owned(), mode)).copied()
+    }
+
+    pub fn find(&self, wanted: impl Fn(&StepKind) -> bool) -> Option<Token> {
+        self.kinds.iter().position(wanted).map(Token)
+    }
+
+    pub fn is_by(&self, token: Token, played_by: PlayedBy) -> bool {
+        self.kind(token).played_by == played_by
+    }
+
+    /// The failure of a robot's action.
+    pub fn failure_of(&self, action: Token) -> Option<Token> {
+        self.token(&self.kind(action).role, &self.kind(action).name, Mode::Failure)
+    }
+
+    fn declare(&mut self, kind: StepKind) -> Token {
+        let token = Token(self.kinds.len());
+        self.tokens.insert((kind.role.clone(), kind.name.clone(), kind.mode), token);
+        self.kinds.push(kind);
+        token
+    }
+}

@@ -1,0 +1,149 @@
+//! Sentences with `{slots}` that the menu and the visit fill.
+
+use serde::Deserialize;
+
+use crate::problem::did_you_mean;
+
+macro_rules! slots {
+    ($($variant:ident $name:literal)*) => {
+        /// A gap in a sentence. `docs/performances.md` says what each stands for.
+        #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        pub enum Slot {
+            $($variant,)*
+            /// One of the scenario's facts about the kiosk's character.
+            My(String),
+        }
+
+        impl Slot {
+            pub const NAMES: &[&str] = &[$($name),*];
+
+            pub fn named(name: &str) -> Option<Self> {
+                match name {
+                    $($name => Some(Self::$variant),)*
+                    _ => name.strip_prefix("my.").map(|fact| Self::My(fact.to_owned())),
+                }
+            }
+        }
+
+        impl std::fmt::Display for Slot {
+            fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                match self {
+                    $(Self::$variant => out.write_str($name),)*
+                    Self::My(fact) => write!(out, "my.{fact}"),
+                }
+            }
+        }
+    };
+}
+
+slots! {
+    Items "items" Order "order" Everything "everything" Itemized "itemized" Total "total"
+    Choice "choice" Choosing "choosing" Choices "choices"
+    Topic "topic" Group "group" Available "available" Groups "groups" Listing "listing"
+    Description "description" Prices "prices" Allergens "allergens" Allergen "allergen" Without "without"
+    Suggestion "suggestion" Allergy "allergy" Clash "clash" Unlisted "unlisted"
+    SoldOut "sold_out" Unknown "unknown" TooMany "too_many" TooLate "too_late" Already "already"
+    Owed "owed" Cooking "cooking" Remaining "remaining" Removed "removed"
+    Number "number" Name "name" Takeaway "takeaway" Note "note" Place "place"
+}
+
+#[derive(Clone, Debug, PartialEq)]
+enum Piece {
+    Words(String),
+    Gap { slot: Slot, example: String },
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Template(Vec<Piece>);
+
+/// What is wrong with a text, and the cure.
+#[derive(Debug, PartialEq, thiserror::Error)]
+#[error("{0}; {1}")]
+pub struct Mistake(pub String, pub String);
+
+impl Template {
+    pub fn parse(text: &str) -> Result<Self, Mistake> {
+        let unpaired = || Mistake("a brace has no partner".into(), "write a slot as {name: example}".into());
+        let mut pieces = Vec::new();
+        for (index, part) in text.split('{').enumerate() {
+            let words = if index == 0 {
+                part
+            } else {
+                let (inside, after) = part.split_once('}').ok_or_else(unpaired)?;
+                let (name, example) = inside.split_once(':').unwrap_or((inside, ""));
+                let name = name.trim().to_lowercase();
+                let unknown = || Mistake(format!("no slot \"{name}\""), did_you_mean(&name, Slot::NAMES.to_vec()));
+                let slot = Slot::named(&name).ok_or_else(unknown)?;
+                pieces.push(Piece::Gap { slot, example: example.trim().to_owned() });
+                after
+            };
+            if words.contains('}') {
+                return Err(unpaired());
+            }
+            if !words.is_empty() {
+                pieces.push(Piece::Words(words.to_owned()));
+            }
+        }
+        Ok(Self(pieces))
+    }
+
+    /// Each slot with the example that the author gave.
+    pub fn gaps(&self) -> impl Iterator<Item = (&Slot, &str)> {
+        self.0.iter().filter_map(|piece| match piece {
+            Piece::Words(_) => None,
+            Piece::Gap { slot, example } => Some((slot, example.as_str())),
+        })
+    }
+
+    pub fn has(&self, wanted: &Slot) -> bool {
+        self.gaps().any(|(slot, _)| slot == wanted)
+    }
+
+    /// The sentence, or `None` if a slot has no value. `value` is given each slot and its example.
+    pub fn fill(&self, mut value: impl FnMut(&Slot, &str) -> Option<String>) -> Option<String> {
+        let text = |piece: &Piece| match piece {
+            Piece::Words(words) => Some(words.clone()),
+            Piece::Gap { slot, example } => value(slot, example),
+        };
+        self.0.iter().map(text).collect()
+    }
+
+    /// The sentence as it was performed.
+    pub fn as_written(&self) -> String {
+        self.fill(|_, example| Some(example.to_owned())).unwrap_or_default()
+    }
+}
+
+impl TryFrom<String> for Template {
+    type Error = Mistake;
+
+    fn try_from(text: String) -> Result<Self, Mistake> {
+        Self::parse(&text)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn slots_are_filled_and_a_missing_value_drops_the_line() {
+        let line = Template::parse("I'm {my.name: Otto}. That is {total}.").unwrap();
+        assert_eq!(line.as_written(), "I'm Otto. That is .");
+        assert_eq!(line.fill(|slot, _| Some(format!("<{slot}>"))).unwrap(), "I'm <my.name>. That is <total>.");
+        assert_eq!(line.fill(|slot, _| (*slot == Slot::Total).then(String::new)), None);
+    }
+
+    #[test]
+    fn a_value_with_braces_stays_text() {
+        let line = Template::parse("Hello, {name}.").unwrap();
+        assert_eq!(line.fill(|_, _| Some("{total}".into())).unwrap(), "Hello, {total}.");
+    }
+
+    #[test]
+    fn mistakes_name_their_cure() {
+        assert_eq!(Template::parse("{totl}").unwrap_err().1, "did you mean \"total\"?");
+        assert!(Template::parse("{total").is_err() && Template::parse("total}").is_err());
+    }
+}

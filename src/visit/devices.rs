@@ -1,0 +1,111 @@
+//! What sensors, the robot, a kitchen and a till report.
+
+use serde_json::Value;
+
+use super::{Args, CommandId, CommandState, OrderId, OrderState, Refusal, Visit};
+use crate::menu::Line;
+use crate::planner::{Move, Subject};
+use crate::problem::did_you_mean;
+use crate::scenario::{Mode, PlayedBy, Report};
+
+impl Visit {
+    pub(super) fn observe_action(&mut self, role: &str, action: &str, args: &Args) -> Result<(), Refusal> {
+        let scenario = &self.repertoire.scenario;
+        let unknown = |what, name: &str, cure| Refusal::Unknown { what, name: name.to_owned(), cure };
+        let others = || scenario.roles.iter().filter(|(_, it)| **it != PlayedBy::Kiosk).map(|(name, _)| name.as_str());
+        if others().all(|name| name != role) {
+            return Err(unknown("role to observe", role, did_you_mean(role, others())));
+        }
+        let token = scenario.token(role, action, Mode::Action).ok_or_else(|| {
+            let known = scenario.kinds.iter().filter(|kind| kind.role == role && kind.mode == Mode::Action);
+            unknown("action", action, did_you_mean(action, known.map(|kind| kind.name.as_str())))
+        })?;
+        let subject = self.subject_in(args)?;
+        let is_arrival = self.repertoire.memory.story.after_event(None).is_some_and(|first| first.share(token) > 0.0);
+        if self.settings.live && self.scene.ended && is_arrival {
+            self.reset();
+        }
+        self.observe(Move { subject, ..Move::plain(token) });
+        Ok(())
+    }
+
+    /// The things that `item` or `items` names, as names or as lines.
+    fn subject_in(&self, args: &Args) -> Result<Option<Subject>, Refusal> {
+        let Some(named) = args.get("items").or(args.get("item")) else { return Ok(None) };
+        let (menu, ledger) = (&self.repertoire.menu, &self.scene.ledger);
+        let mut subject = Subject::default();
+        for value in named.as_array().map_or(std::slice::from_ref(named), Vec::as_slice) {
+            let name = value.get("item").unwrap_or(value);
+            let name = Value::as_str(name).map_or_else(|| name.to_string(), str::to_owned);
+            let Some(item) = menu.find_item(&name) else {
+                let cure = did_you_mean(&name, menu.items.iter().map(|item| item.name.as_str()));
+                return Err(Refusal::Unknown { what: "item", name, cure });
+            };
+            let entry = ledger.entries.iter().filter(|it| it.line.item == item).min_by_key(|entry| entry.stage);
+            subject.lines.push(entry.map_or_else(|| Line::of(item), |entry| entry.line.clone()));
+            subject.entries.extend(entry.map(|entry| entry.id));
+        }
+        Ok(Some(subject))
+    }
+
+    /// A result for any command but the one under way is a repeat, or belongs to an earlier visit.
+    pub(super) fn take_result(&mut self, id: &CommandId, state: CommandState, reason: Option<String>) {
+        if self.outbox.command.as_ref() != Some(id) {
+            return;
+        }
+        let because = reason.map(|reason| format!(": {reason}")).unwrap_or_default();
+        match state {
+            CommandState::Accepted | CommandState::Running => self.clocks.robot_heard = Some(self.now),
+            CommandState::Blocked if self.scene.held => {}
+            CommandState::Blocked => self.alert("robot-blocked", format!("The robot is blocked{because}.")),
+            CommandState::Finished | CommandState::Failed | CommandState::Cancelled | CommandState::Expired => {
+                (self.outbox.command, self.clocks.robot_heard) = (None, None);
+                self.clocks.note_step(self.now, true);
+                let done = self.scene.finish(&self.repertoire, state == CommandState::Finished);
+                self.carry_out(done);
+                self.respond(false);
+            }
+        }
+    }
+
+    pub(super) fn take_status(&mut self, id: &OrderId, state: OrderState) {
+        let Some(order) = self.outbox.order_index(id) else { return };
+        let (scenario, ledger) = (&self.repertoire.scenario, &mut self.scene.ledger);
+        let report = match state {
+            OrderState::Received => return,
+            OrderState::Ready => Report::Ready,
+            OrderState::Collected => Report::Collected,
+            OrderState::Paid => Report::Paid,
+            OrderState::Void => Report::Void,
+        };
+        let token = scenario.find(|kind| kind.rule.on == Some(report));
+        let stages = &scenario.orders.stages;
+        let stage =
+            token.and_then(|token| stages.iter().position(|it| Some(it) == scenario.rule(token).stage.as_ref()));
+        let mut lines = ledger.lines_of(order);
+        lines.retain(|&id| ledger.entry(id).is_some_and(|entry| stage.is_none_or(|stage| entry.stage < stage)));
+        let mut subject = self.scene.subject_of(&lines);
+
+        let ledger = &mut self.scene.ledger;
+        let is_news = match report {
+            Report::Paid => {
+                let (had_unpaid, was_billed) = (ledger.unpaid().next().is_some(), ledger.is_billed());
+                ledger.pay(order);
+                subject = Subject::default();
+                if was_billed { !ledger.is_billed() } else { had_unpaid && ledger.unpaid().next().is_none() }
+            }
+            Report::Void => {
+                ledger.void(&lines);
+                !lines.is_empty()
+            }
+            Report::Ready | Report::Collected => {
+                ledger.lock(&lines, &self.repertoire.menu);
+                !lines.is_empty()
+            }
+        };
+        match token.filter(|_| is_news) {
+            Some(token) => self.observe(Move { subject: Some(subject), ..Move::plain(token) }),
+            None => self.respond(false),
+        };
+    }
+}

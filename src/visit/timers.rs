@@ -1,0 +1,137 @@
+//! What happens when only time passes.
+
+use std::time::Duration;
+
+use super::Visit;
+use crate::planner::Move;
+use crate::scenario::{By, Token};
+
+/// How long an ended visit stays on the screen.
+const LINGER: Duration = Duration::from_secs(8);
+/// How long a robot may say nothing about a command before a person is told.
+const ROBOT_SILENCE: Duration = Duration::from_secs(180);
+
+#[derive(Default)]
+pub struct Clocks {
+    pub began: Option<Duration>,
+    /// The latest step, touch or expiry.
+    pub quiet_since: Duration,
+    /// The latest step or touch.
+    pub still_since: Duration,
+    /// The latest sign of anyone but the kiosk.
+    pub alone_since: Duration,
+    pub robot_heard: Option<Duration>,
+    pub guest_speaking: bool,
+}
+
+impl Clocks {
+    pub fn note_step(&mut self, now: Duration, by_another: bool) {
+        self.began.get_or_insert(now);
+        (self.quiet_since, self.still_since) = (now, now);
+        if by_another {
+            self.alone_since = now;
+        }
+    }
+
+    pub fn note_presence(&mut self, now: Duration) {
+        (self.quiet_since, self.still_since, self.alone_since) = (now, now, now);
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Timer {
+    Proceed,
+    DropWords,
+    Expire,
+    Assume(Token),
+    RobotSilent,
+    NewVisit,
+}
+
+fn seconds(count: u32) -> Duration {
+    Duration::from_secs(count.into())
+}
+
+impl Visit {
+    /// When [`super::Input::Tick`] should next be sent.
+    pub fn deadline(&self) -> Option<Duration> {
+        self.next_timer().map(|(at, _)| at)
+    }
+
+    pub(super) fn catch_up(&mut self, until: Duration) {
+        while let Some((at, timer)) = self.next_timer().filter(|&(at, _)| at <= until) {
+            self.now = self.now.max(at);
+            self.fire(timer);
+        }
+    }
+
+    fn next_timer(&self) -> Option<(Duration, Timer)> {
+        let (clocks, scene) = (&self.clocks, &self.scene);
+        let planning = &self.repertoire.scenario.planning;
+        let patience = seconds(planning.patience.get());
+        let mut timers = Vec::new();
+        timers.extend(clocks.robot_heard.filter(|_| !scene.held).map(|at| (at + ROBOT_SILENCE, Timer::RobotSilent)));
+        if !clocks.guest_speaking {
+            timers.extend(self.offer.proceeds_at.map(|at| (at, Timer::Proceed)));
+            if self.offer.heard.is_some() {
+                timers.push((clocks.still_since + 2 * patience, Timer::DropWords));
+            } else if scene.ended {
+                let may_reset = self.settings.live && scene.underway.is_none();
+                timers.extend(may_reset.then_some((clocks.still_since + LINGER, Timer::NewVisit)));
+            } else if self.has_started() && scene.pressure < planning.max_pressure {
+                timers.push((clocks.quiet_since + patience, Timer::Expire));
+            }
+        }
+        if let Some(began) = clocks.began.filter(|_| !scene.ended) {
+            let tokens = self.repertoire.scenario.all_tokens();
+            timers.extend(tokens.filter_map(|token| Some((self.assumed_at(token, began)?, Timer::Assume(token)))));
+        }
+        timers.into_iter().min_by_key(|&(at, _)| at)
+    }
+
+    /// When a step that nothing senses will be taken to have happened.
+    fn assumed_at(&self, token: Token, began: Duration) -> Option<Duration> {
+        let (repertoire, scene, clocks) = (&self.repertoire, &self.scene, &self.clocks);
+        let rule = repertoire.scenario.rule(token);
+        let is_latest = || scene.history.tokens().next_back() == Some(token);
+        let is_undisturbed = !clocks.guest_speaking && self.offer.heard.is_none();
+        let by_rule = rule.after.map(seconds).and_then(|after| match rule.by? {
+            By::Timed if scene.history.count(token) == 0 => Some(began + after),
+            By::Assumed if is_undisturbed && scene.calls_for(repertoire, token) && !is_latest() => {
+                Some(clocks.still_since + after)
+            }
+            _ => None,
+        });
+        let by_idling = rule.idle.map(|idle| clocks.alone_since + seconds(idle)).filter(|_| {
+            let is_waiting =
+                scene.underway.is_some() || scene.ledger.owed(&repertoire.scenario.orders).next().is_some();
+            is_undisturbed && !is_waiting && !is_latest()
+        });
+        by_rule.filter(|_| scene.can_take(repertoire, token)).into_iter().chain(by_idling).min()
+    }
+
+    fn fire(&mut self, timer: Timer) {
+        match timer {
+            Timer::Proceed => {
+                self.offer.proceeds_at = None;
+                // A sure list has a first option, so the choice cannot be refused.
+                self.choose(0, None).ok();
+            }
+            Timer::DropWords => self.offer_from_context(),
+            Timer::Expire => {
+                self.clocks.quiet_since = self.now;
+                self.scene.expire();
+                self.respond(false);
+                self.scene.waited = false;
+            }
+            Timer::Assume(token) => {
+                self.observe(Move::plain(token));
+            }
+            Timer::RobotSilent => {
+                self.clocks.robot_heard = None;
+                self.alert("robot-silent", "The robot has not reported on its command. Please check on it.".to_owned());
+            }
+            Timer::NewVisit => self.reset(),
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! The visit as a screen or another program sees it.
+
+use serde::Serialize;
+
+use super::{Command, Effect, LineView, OptionView, TurnId, View, Visit};
+use crate::menu::{Line, NamedLine};
+
+/// The answer to one input, as `chat --json` and the `turns` topic give it.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Answer {
+    pub heard: Option<String>,
+    pub turn: TurnId,
+    pub sure: bool,
+    pub options: Vec<OptionView>,
+    pub replies: Vec<String>,
+    pub commands: Vec<Command>,
+    pub order: Vec<NamedLine>,
+    pub placed: bool,
+    pub alerts: Vec<super::Alert>,
+    pub decisions: Vec<super::Decision>,
+    pub ended: bool,
+}
+
+impl Visit {
+    pub fn answer(&self, effects: &[Effect]) -> Answer {
+        let mut answer = Answer {
+            heard: self.offer.heard.clone(),
+            turn: self.offer.turn,
+            sure: self.offer.sure,
+            options: self.offer.views.clone(),
+            replies: Vec::new(),
+            commands: Vec::new(),
+            order: self.scene.ledger.wanted().iter().map(|line| line.named(&self.repertoire.menu)).collect(),
+            placed: false,
+            alerts: Vec::new(),
+            decisions: Vec::new(),
+            ended: self.scene.ended,
+        };
+        for effect in effects {
+            match effect {
+                Effect::Say(text) => answer.replies.push(text.clone()),
+                Effect::Command(command) => answer.commands.push(command.clone()),
+                Effect::Order(order) => answer.placed |= !(order.lines.is_empty() && order.removes.is_empty()),
+                Effect::Alert(alert) => answer.alerts.push(alert.clone()),
+                Effect::Decided(decision) => answer.decisions.push(decision.clone()),
+                _ => {}
+            }
+        }
+        answer
+    }
+
+    pub fn view(&self) -> View {
+        let (scenario, menu, ledger) = (&self.repertoire.scenario, &self.repertoire.menu, &self.scene.ledger);
+        let shown = |line: &Line, stage| LineView { line: line.named(menu), price: menu.price(line), stage };
+        let sent = ledger.kept().map(|(entry, line)| shown(&line, Some(scenario.orders.stages[entry.stage].clone())));
+        let order: Vec<LineView> = sent.chain(ledger.added.iter().map(|line| shown(line, None))).collect();
+        let has_prices = menu.items.iter().any(|item| item.price.is_some());
+        let action = self.scene.underway.as_ref().map(|underway| scenario.kind(underway.token));
+        View {
+            visit: self.outbox.visit.clone(),
+            started: self.has_started(),
+            ended: self.scene.ended,
+            said: if self.has_started() { self.said.clone() } else { vec![scenario.invitation.clone()] },
+            heard: self.offer.heard.clone(),
+            turn: self.offer.turn,
+            options: self.offer.views.clone(),
+            sure: self.offer.sure,
+            proceeds_in_ms: (self.offer.proceeds_at.filter(|_| !self.clocks.guest_speaking))
+                .map(|at| at.saturating_sub(self.now).as_millis() as u64),
+            struggling: self.scene.misses >= 2,
+            total: has_prices.then(|| order.iter().map(|line| line.price).sum()),
+            order,
+            currency: self.repertoire.currency.clone(),
+            number: self.scene.number,
+            name: ledger.name.clone(),
+            takeaway: ledger.takeaway,
+            allergies: ledger.allergies.clone(),
+            notes: ledger.notes.clone(),
+            robot: action.map(|action| action.rule.label.clone().unwrap_or_else(|| action.name.clone())),
+            held: self.scene.held,
+            staff_called: self.staff_called,
+        }
+    }
+}
