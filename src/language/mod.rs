@@ -1,13 +1,40 @@
 //! Words to candidate meanings, and meanings to words.
+//!
+//! [`Lexicon::read`] runs the stages in this order. Each keeps its rivals, with a `cost`, for the next to settle.
+//!
+//! | stage | gives |
+//! |---|---|
+//! | `token`, `details`, `tidy` | the words, less any name, note, allergy, hesitation or repetition |
+//! | `likeness`, `mention` | each run of words that could be a name on the menu |
+//! | `lattice`, `stance` | the few best ways to cut the words into names and cues, and which are requests |
+//! | `grammar` | the phrases that could start at each piece |
+//! | `search` | the orders that those phrases could lead to |
+//! | `answer`, `summary` | the yes or no, the topic, and what is not on the menu |
 
 mod allergy;
+mod answer;
+mod cost;
+mod details;
 mod english;
+mod grammar;
 mod inflect;
+mod lattice;
+mod lexicon;
+mod likeness;
+mod mention;
 mod number;
 pub mod phrase;
+mod read;
+mod search;
+mod stance;
+mod summary;
+#[cfg(test)]
+mod tests;
+mod tidy;
 mod token;
 
 pub use allergy::allergy_covers;
+pub use lexicon::Lexicon;
 pub use token::words;
 
 use crate::menu::{ItemId, Line, Menu, OptionId};
@@ -84,17 +111,4 @@ pub struct Reading {
     pub unknown: Vec<String>,
     /// The share of the words that are the menu's or are function words.
     pub coverage: f32,
-}
-
-/// Reads words against one menu.
-pub struct Lexicon;
-
-impl Lexicon {
-    pub fn new(_menu: &Menu) -> Self {
-        Self
-    }
-
-    pub fn read(&self, _menu: &Menu, _words: &str, _context: &Context) -> Reading {
-        Reading::default()
-    }
 }

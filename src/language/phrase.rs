@@ -125,7 +125,7 @@ fn joined(lines: &[String]) -> String {
 }
 
 /// A line without its number.
-fn described(menu: &Menu, line: &Line, is_counted: bool) -> String {
+pub(super) fn described(menu: &Menu, line: &Line, is_counted: bool) -> String {
     let entry = |picked: &Picked| &menu.option(picked.option).entry;
     let mut options: Vec<(Place, &Picked)> = line.options.iter().map(|it| (place(entry(it)), it)).collect();
     // What is left out comes last, where its "no" cannot be taken to reach further.

@@ -1,0 +1,148 @@
+//! Runs the stages, and turns the costs of rival readings into chances.
+
+use super::cost::{self, HEAVY};
+use super::grammar::Grammar;
+use super::lattice::{self, Cut, Kind, Piece};
+use super::lexicon::{Lexicon, Thing};
+use super::search::{Draft, Search};
+use super::stance::{self, Stance};
+use super::token::{self, Token};
+use super::{Context, Edit, Reading, answer, details, mention, phrase, summary, tidy};
+use crate::menu::{Amount, Line, Menu, Picked};
+
+/// No order is longer. What follows is not read, and the reading is not trusted.
+const MOST_WORDS: usize = 160;
+const MOST_EDITS: usize = 8;
+/// How often a question about a thing, or a remark on it, means that the guest wants it.
+const WANTED_IN_PASSING: f32 = 0.06;
+
+/// One order that the words could lead to.
+struct Outcome {
+    order: Vec<Line>,
+    draft: Draft,
+    cut: usize,
+}
+
+impl Lexicon {
+    /// Everything that the words could mean on this menu, which must be the one that the lexicon was made from.
+    pub fn read(&self, menu: &Menu, words: &str, context: &Context) -> Reading {
+        let mut tokens = token::tokens(words);
+        let word_count = tokens.len();
+        tokens.truncate(MOST_WORDS);
+        let details = details::take(self, words, &mut tokens, context.wants_name);
+        tidy::drop_hesitations(&mut tokens);
+        let had_repetition = tidy::drop_repetition(&mut tokens);
+        tidy::close_up_names(self, &mut tokens);
+        let mentions = mention::mentions(self, &tokens, context.spoken);
+        let cuts = lattice::cuts(self, &tokens, &mentions, context.spoken);
+
+        let mut outcomes = Vec::new();
+        for (place, cut) in cuts.iter().enumerate() {
+            let drafts = self.drafts(menu, context, words, &tokens, cut).into_iter();
+            outcomes.extend(drafts.map(|draft| Outcome { order: draft.order(context.sent), draft, cut: place }));
+        }
+        let outcomes = distinct(outcomes);
+        let Some(best) = outcomes.first() else { return Reading { details, ..Reading::default() } };
+        let pieces = &cuts[best.cut].pieces;
+        let stances = stance::stances(pieces);
+        let is_request =
+            stance::asks_for_something(pieces, &stances) || stances.iter().all(|it| *it == Stance::Request);
+
+        let trust = if word_count > MOST_WORDS {
+            0.1
+        } else if had_repetition {
+            0.9
+        } else {
+            1.0
+        };
+        let (edits, share_of_change) = edits(&outcomes, context.order, trust);
+        let strange: usize = pieces.iter().filter(|it| matches!(it.kind, Kind::Unknown)).map(|it| it.span.len()).sum();
+        let mut unknown = summary::unknown(words, &tokens, pieces);
+        unknown.extend(best.draft.misfits.iter().map(|&(item, option)| {
+            let line = Line { options: vec![Picked { option, amount: Amount::Normal }], ..Line::of(item) };
+            phrase::described(menu, &line, false)
+        }));
+        Reading {
+            frame: summary::frame(words, &tokens, pieces),
+            edits,
+            wants_edit: share_of_change * if is_request { 1.0 } else { WANTED_IN_PASSING },
+            topic: summary::topic(self, menu, &tokens, pieces, &details.allergies),
+            answer: answer::answer(pieces, &stances, &best.draft.negations),
+            is_question: !is_request && stances.contains(&Stance::Question),
+            unknown,
+            coverage: if word_count == 0 { 0.0 } else { 1.0 - strange as f32 / word_count as f32 },
+            details,
+        }
+    }
+
+    /// The drafts for one cut. Where the words both ask about things and ask for things, only the latter count.
+    fn drafts(&self, menu: &Menu, context: &Context, words: &str, tokens: &[Token], cut: &Cut) -> Vec<Draft> {
+        let search = |mut pieces: Vec<Piece>, context: &Context, cost: f32| {
+            let strange = pieces.iter().filter(|piece| matches!(piece.kind, Kind::Unknown)).count();
+            let lacking = summary::unknown(words, tokens, &pieces).len();
+            let trust = cut.trust * 0.93_f32.powi(strange as i32) * 0.7_f32.powi(lacking as i32);
+            tidy::front_removals(&mut pieces);
+            let grammar = Grammar { pieces: &pieces, tokens, spoken: context.spoken };
+            let mut drafts = Search { lexicon: self, menu, context, grammar }.run();
+            for draft in &mut drafts {
+                draft.cost += cut.cost + cost;
+                draft.trust *= trust;
+            }
+            drafts
+        };
+        let stances = stance::stances(&cut.pieces);
+        let having = |is_request| {
+            cut.pieces
+                .iter()
+                .zip(&stances)
+                .filter(move |(_, it)| (**it == Stance::Request) == is_request)
+                .map(|(piece, _)| piece)
+        };
+        if !having(false).any(Piece::is_named) || !stance::asks_for_something(&cut.pieces, &stances) {
+            return search(cut.pieces.clone(), context, 0.0);
+        }
+        // "Do you have scones? I'll take two."
+        let best_senses = || having(false).filter_map(|piece| piece.senses().first());
+        let asked_about =
+            best_senses().filter_map(|it| if let Thing::Item(item) = it.thing { Some(item) } else { None }).last();
+        let context_after = Context { focus: asked_about.or(context.focus), ..*context };
+        let mut drafts = search(having(true).cloned().collect(), &context_after, best_senses().map(|it| it.cost).sum());
+        drafts.extend(search(cut.pieces.clone(), context, HEAVY));
+        drafts
+    }
+}
+
+/// The cheapest way to each order, best first.
+fn distinct(mut outcomes: Vec<Outcome>) -> Vec<Outcome> {
+    cost::prune(&mut outcomes, 64, |outcome| outcome.draft.cost);
+    let mut kept: Vec<Outcome> = Vec::new();
+    for outcome in outcomes {
+        if !kept.iter().any(|other| is_same_order(&other.order, &outcome.order)) {
+            kept.push(outcome);
+        }
+    }
+    kept
+}
+
+/// The outcomes that change the order, and their share of all the odds.
+fn edits(outcomes: &[Outcome], before: &[Line], trust: f32) -> (Vec<Edit>, f32) {
+    let least = outcomes.first().map_or(0.0, |best| best.draft.cost);
+    let odds = |outcome: &Outcome| cost::odds(outcome.draft.cost - least);
+    let changes = || outcomes.iter().filter(|outcome| !is_same_order(&outcome.order, before));
+    let (of_change, of_all): (f32, f32) = (changes().map(odds).sum(), outcomes.iter().map(odds).sum());
+    let edit = |it: &Outcome| Edit { order: it.order.clone(), chance: odds(it) / of_change * it.draft.trust * trust };
+    let mut edits: Vec<Edit> = changes().take(MOST_EDITS).map(edit).collect();
+    // Doubt lowers a chance, but the costs decide the ranking.
+    for at in 1..edits.len() {
+        edits[at].chance = edits[at].chance.min(edits[at - 1].chance);
+    }
+    (edits, of_change / of_all)
+}
+
+/// Whether two orders differ only in how their lines are split and listed.
+fn is_same_order(one: &[Line], other: &[Line]) -> bool {
+    let total = |order: &[Line], like: &Line| -> u64 {
+        order.iter().filter(|line| line.is_like(like)).map(|line| u64::from(line.quantity)).sum()
+    };
+    one.iter().chain(other).all(|line| total(one, line) == total(other, line))
+}

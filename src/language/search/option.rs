@@ -1,0 +1,258 @@
+//! Puts an option on a line, or takes it off.
+
+use super::Search;
+use super::draft::{Draft, Reach, Target, Verb};
+use crate::language::cost::{FAIR, HEAVY, MILD, SEVERE, SLIGHT, when};
+use crate::language::english::{Cue, ENGLISH};
+use crate::language::grammar::{Denial, Wish};
+use crate::language::lexicon::Thing;
+use crate::language::phrase::Place;
+use crate::menu::{Amount, ItemId, Line, OptionId, Pick, Picked};
+
+impl Search<'_> {
+    /// Every way to grant a wish. One that `is_bound` was said with its line, and can go on no other.
+    pub(super) fn grant(&self, draft: &Draft, wish: &Wish, is_bound: bool) -> Vec<Draft> {
+        let piece = &self.grammar.pieces[wish.at];
+        if !piece.is_named() {
+            return vec![self.make_plain(draft.clone(), wish)];
+        }
+        let mut drafts = Vec::new();
+        for sense in piece.senses() {
+            let draft = draft.at_cost(sense.cost).doubted(sense.trust);
+            match sense.thing {
+                Thing::Option(option) => {
+                    for (reach, cost) in self.amounts(&draft, wish, option) {
+                        let mut draft = draft.at_cost(cost + self.cost_of_amount(wish, option, reach.amount));
+                        draft.reach = (reach.amount != Amount::Normal).then_some(reach);
+                        drafts.extend(self.place_option(&draft, wish, option, reach, is_bound));
+                    }
+                }
+                Thing::Group(group) => drafts.extend(self.whole_group(draft, wish, &self.lexicon.groups[group])),
+                Thing::Item(_) => {}
+            }
+        }
+        drafts
+    }
+
+    /// The amount said, or else how far the one before it reaches: "no ham or olives", "extra cheese and ham".
+    fn amounts(&self, draft: &Draft, wish: &Wish, option: OptionId) -> Vec<(Reach, f32)> {
+        let own = Reach {
+            amount: if wish.denial.is_some() { Amount::None } else { wish.amount.unwrap_or_default() },
+            denial: wish.denial,
+        };
+        let link = self.grammar.cue_before(wish.start);
+        let is_open = wish.denial.is_none() && wish.amount.is_none();
+        let can_be_reached = link == Some(Cue::Or) || self.lexicon.place(option) == Place::With;
+        let Some(earlier) = draft.reach.filter(|_| is_open && can_be_reached) else { return vec![(own, 0.0)] };
+        let mut rest = self.grammar.pieces[wish.at..].iter().filter_map(|piece| piece.cue());
+        // The cost of reaching, less that of stopping short.
+        let lean = match (earlier.denial, link) {
+            (Some(_), Some(Cue::Or)) => -SEVERE,
+            (Some(_), None) if rest.next() == Some(Cue::Or) => -HEAVY,
+            (Some(Denial::No), Some(Cue::And)) => -SLIGHT,
+            (Some(Denial::No), _) => MILD,
+            (Some(Denial::InsteadOf), _) => FAIR,
+            (Some(_), Some(Cue::And)) => -FAIR,
+            (Some(_), _) => -MILD,
+            (None, Some(Cue::And)) => FAIR,
+            (None, _) => HEAVY,
+        };
+        let is_stuck = self.is_exclusive(option) && link != Some(Cue::Or);
+        vec![(earlier, lean.max(0.0) + when(is_stuck, HEAVY)), (own, (-lean).max(0.0))]
+    }
+
+    fn cost_of_amount(&self, wish: &Wish, option: OptionId, amount: Amount) -> f32 {
+        let describes = self.lexicon.place(option) != Place::With;
+        let is_graded = matches!(amount, Amount::Light | Amount::Extra);
+        let is_size = self.lexicon.place(option) == Place::Size;
+        // Where a word is both, as "medium" may be, it is the size.
+        when(!is_size && self.grammar.pieces[wish.at].senses().iter().any(|it| matches!(it.thing, Thing::Option(other) if self.lexicon.place(other) == Place::Size && it.missing.is_empty())), FAIR)
+            + when(is_graded && describes, FAIR)
+            + when(is_graded && self.is_exclusive(option), MILD)
+            + when(wish.count.is_some() && (describes || self.is_exclusive(option)), HEAVY)
+    }
+
+    fn place_option(&self, draft: &Draft, wish: &Wish, option: OptionId, reach: Reach, is_bound: bool) -> Vec<Draft> {
+        let fits = |at: &usize| self.option_on(draft.lines[*at].item, option).is_some();
+        let aimed: Vec<usize> = match &draft.target {
+            Target::Nothing if is_bound || !draft.is_removing && draft.verb == Verb::Order => {
+                return vec![draft.at_cost(SLIGHT)];
+            }
+            Target::Lines(lines) => lines.iter().copied().filter(fits).collect(),
+            _ => Vec::new(),
+        };
+        let mut choices: Vec<(Vec<usize>, f32)> = Vec::new();
+        if !aimed.is_empty() {
+            choices.push((aimed, 0.0));
+        } else if !is_bound {
+            choices = self.unsaid_targets(draft, option, reach, draft.live().filter(fits).collect());
+        }
+        let mut drafts = Vec::new();
+        for (lines, cost) in choices {
+            let mut granted = vec![draft.at_cost(cost)];
+            for &at in &lines {
+                granted =
+                    granted.into_iter().flat_map(|draft| self.set(draft, at, wish, option, reach)).take(4).collect();
+            }
+            let is_first_target = draft.target == Target::Unsaid;
+            drafts.extend(
+                granted
+                    .into_iter()
+                    .map(|it| if is_first_target { Draft { target: Target::Lines(lines.clone()), ..it } } else { it }),
+            );
+        }
+        if drafts.is_empty() {
+            drafts.push(self.misfit(draft, option, reach));
+        }
+        drafts
+    }
+
+    /// The lines that an option could be for when the words do not say: the one asked about, or else the latest.
+    fn unsaid_targets(
+        &self,
+        draft: &Draft,
+        option: OptionId,
+        reach: Reach,
+        fitting: Vec<usize>,
+    ) -> Vec<(Vec<usize>, f32)> {
+        let is_open = |at: &usize| *at >= self.context.sent;
+        let is_explicit = draft.is_explicit || reach.denial == Some(Denial::Remove);
+        let fitting: Vec<usize> = fitting.into_iter().filter(|at| is_open(at) || is_explicit).collect();
+        let elsewhere = when(draft.target != Target::Unsaid, FAIR);
+        let cost = |(rank, &at): (usize, &usize)| {
+            let is_passed_over = self.context.asked.is_some_and(|(asked, _)| asked != at && asked < draft.lines.len());
+            let has_it =
+                draft.lines[at].options.iter().any(|picked| picked.option == option && picked.amount == Amount::Normal);
+            let is_idle = has_it == (reach.amount == Amount::Normal)
+                && fitting.len() > 1
+                && !matches!(reach.amount, Amount::Light | Amount::Extra);
+            let recency =
+                if self.context.asked.is_some() { when(is_passed_over, SEVERE) } else { MILD * rank.min(2) as f32 };
+            (vec![at], elsewhere + recency + when(is_idle, HEAVY) + when(!is_open(&at), MILD))
+        };
+        let mut choices: Vec<_> = fitting.iter().enumerate().take(6).map(cost).collect();
+        let open: Vec<usize> = fitting.iter().copied().filter(is_open).collect();
+        if open.len() > 1 {
+            choices.push((open, elsewhere + if self.context.asked.is_some() { SEVERE } else { FAIR }));
+        }
+        choices
+    }
+
+    fn misfit(&self, draft: &Draft, option: OptionId, reach: Reach) -> Draft {
+        if reach.amount == Amount::None {
+            return draft.at_cost(HEAVY);
+        }
+        let mut draft = draft.at_cost(SEVERE).doubted(0.6);
+        let item = draft.current().map(|at| draft.lines[at].item);
+        draft.misfits.extend(item.map(|item| (item, option)));
+        draft
+    }
+
+    fn set(&self, mut draft: Draft, at: usize, wish: &Wish, option: OptionId, reach: Reach) -> Vec<Draft> {
+        let Some(option) = self.option_on(draft.lines[at].item, option) else { return vec![draft] };
+        let is_in =
+            |line: &Line, option| line.options.iter().any(|it| it.option == option && it.amount != Amount::None);
+        let was_in = |option| self.context.order.get(at).is_some_and(|line| is_in(line, option));
+        let is_there = is_in(&draft.lines[at], option);
+        let rival = draft.lines[at]
+            .options
+            .iter()
+            .find(|it| it.amount != Amount::None && self.are_rivals(it.option, option))
+            .map(|it| it.option);
+        let is_unchanged = draft.lines[at].options.contains(&Picked { option, amount: reach.amount });
+        let put = |mut draft: Draft, amount| {
+            let options = &mut draft.lines[at].options;
+            options.retain(|it| {
+                amount == Amount::None || it.amount == Amount::None || !self.are_rivals(it.option, option)
+            });
+            match options.iter_mut().find(|it| it.option == option) {
+                Some(picked) => picked.amount = amount,
+                None => options.push(Picked { option, amount }),
+            }
+            draft
+        };
+        let take_off = |mut draft: Draft| {
+            draft.lines[at].options.retain(|it| it.option != option);
+            draft
+        };
+        // "Swap the ham for bacon", "substitute bacon for the ham".
+        let is_swapped_out = matches!(self.grammar.cue(wish.at + 1), Some(Cue::To | Cue::For | Cue::With))
+            || self.grammar.cue_before(wish.start) == Some(Cue::For);
+        let is_swap = draft.verb == Verb::Change && is_swapped_out && reach.amount == Amount::Normal;
+        if is_swap && was_in(option) {
+            return vec![take_off(draft.at_cost(-FAIR))];
+        }
+        if reach.amount != Amount::None {
+            let is_second_thought = matches!(draft.verb, Verb::Change | Verb::Correct)
+                || draft.pool.is_some()
+                || self.grammar.cue(wish.at + 1) == Some(Cue::Instead);
+            if rival.is_some_and(|rival| !was_in(rival) && !is_second_thought && !draft.is_copy) {
+                let kept = draft.at_cost(SEVERE).doubted(0.7);
+                return vec![put(draft.at_cost(HEAVY + MILD).doubted(0.7), reach.amount), kept];
+            }
+            draft.cost += when(is_unchanged, MILD);
+            let is_counted = wish.count.is_some_and(|count| count > 1) && reach.amount == Amount::Extra;
+            let plain = is_counted.then(|| put(draft.at_cost(MILD), Amount::Normal));
+            return std::iter::once(put(draft, reach.amount)).chain(plain).collect();
+        }
+        if is_there {
+            let is_left_out_too = !self.is_exclusive(option) && matches!(reach.denial, Some(Denial::No | Denial::Not));
+            let left_out = is_left_out_too.then(|| put(draft.at_cost(FAIR), Amount::None));
+            return std::iter::once(take_off(draft.at_cost(-MILD))).chain(left_out).collect();
+        }
+        if was_in(option) || rival.is_some() {
+            // "No, large" corrects a small one far more often than it rules large out.
+            return vec![draft.at_cost(when(reach.denial == Some(Denial::No) && !was_in(option), SEVERE))];
+        }
+        let is_odd = self.is_exclusive(option) || self.lexicon.place(option) != Place::With;
+        vec![put(draft.at_cost(when(is_odd && reach.denial == Some(Denial::No), FAIR + SLIGHT)), Amount::None)]
+    }
+
+    /// "Make it hot" takes off "iced".
+    fn make_plain(&self, mut draft: Draft, wish: &Wish) -> Draft {
+        let word = self.grammar.token(wish.at).word.as_str();
+        let opposites = ENGLISH.opposites.iter().filter(|list| list.iter().next() == Some(word));
+        let is_opposite = |option| {
+            opposites
+                .clone()
+                .any(|list| self.lexicon.option_keys(option).iter().any(|key| key != word && list.has(key)))
+        };
+        if let Some(at) =
+            draft.current().filter(|&at| wish.denial.is_none() && (at >= self.context.sent || draft.is_explicit))
+        {
+            let is_second_thought = matches!(draft.verb, Verb::Change | Verb::Correct);
+            let is_new = at >= self.context.order.len() && draft.pool.is_none() && !is_second_thought && !draft.is_copy;
+            draft.lines[at].options.retain(|picked| is_new || word != "plain" && !is_opposite(picked.option));
+        }
+        draft
+    }
+
+    /// "No toppings" takes off every one. "With toppings" says nothing yet.
+    fn whole_group(&self, mut draft: Draft, wish: &Wish, group: &str) -> Option<Draft> {
+        self.menu.options.iter().find(|option| option.entry.group == group)?;
+        if let Some(at) = draft.current().filter(|&at| wish.denial.is_some() && at >= self.context.sent) {
+            let is_in_group = |picked: &Picked| self.menu.option(picked.option).entry.group == group;
+            let is_old = at < self.context.order.len();
+            draft.lines[at].options.retain(|picked| !is_old || !is_in_group(picked));
+        }
+        Some(draft)
+    }
+
+    /// The option as this item has it. A menu may list one name several times, for different items.
+    pub(super) fn option_on(&self, item: ItemId, option: OptionId) -> Option<OptionId> {
+        if self.menu.option(option).for_items.contains(&item) {
+            return Some(option);
+        }
+        self.lexicon.twins(option).iter().copied().find(|&twin| self.menu.option(twin).for_items.contains(&item))
+    }
+
+    fn is_exclusive(&self, option: OptionId) -> bool {
+        self.menu.option(option).pick != Pick::Any
+    }
+
+    pub(super) fn are_rivals(&self, one: OptionId, other: OptionId) -> bool {
+        one != other
+            && self.is_exclusive(one)
+            && self.menu.option(one).entry.group == self.menu.option(other).entry.group
+    }
+}

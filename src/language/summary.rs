@@ -1,0 +1,120 @@
+//! What the best cut of the words is about, and what in it the menu lacks.
+
+use super::allergy::is_allergen;
+use super::english::Cue;
+use super::lattice::{Kind, Piece};
+use super::lexicon::{Lexicon, Thing};
+use super::token::{self, Pause, Token};
+use super::{Topic, cost};
+use crate::menu::Menu;
+
+/// The words with each run of menu words replaced by "something".
+pub fn frame(text: &str, tokens: &[Token], pieces: &[Piece]) -> String {
+    let named = pieces.iter().filter(|piece| piece.is_named()).flat_map(|piece| &tokens[piece.span.clone()]);
+    let sources: Vec<_> = named.map(|token| &token.source).collect();
+    let mut words: Vec<String> = Vec::new();
+    let mut was_named = false;
+    for token in token::tokens(text) {
+        let is_named = sources.contains(&&token.source);
+        if !(is_named && was_named) {
+            words.push(if is_named { "something".to_owned() } else { token.word });
+        }
+        was_named = is_named;
+    }
+    words.join(" ")
+}
+
+pub fn topic(lexicon: &Lexicon, menu: &Menu, tokens: &[Token], pieces: &[Piece], allergies: &[String]) -> Topic {
+    let mut topic = Topic::default();
+    for senses in pieces.iter().map(Piece::senses) {
+        let close = || senses.iter().filter(|sense| sense.cost <= senses[0].cost + cost::MILD);
+        let mut groups = Vec::new();
+        for sense in close() {
+            match sense.thing {
+                Thing::Item(item) => push_new(&mut topic.items, item),
+                Thing::Option(option) => push_new(&mut topic.options, option),
+                Thing::Group(group) => push_new(&mut topic.groups, lexicon.groups[group].clone()),
+            }
+            match sense.thing {
+                Thing::Item(item) => groups.push(&menu.item(item).group),
+                Thing::Option(option) => groups.push(&menu.option(option).entry.group),
+                Thing::Group(_) => {}
+            }
+        }
+        // "What syrups are there?" is about the group that the syrups are in.
+        if groups.len() > 1 && groups.iter().all(|group| *group == groups[0] && !group.is_empty()) {
+            push_new(&mut topic.groups, groups[0].clone());
+        }
+    }
+    let is_in_longer_name =
+        |at: usize| pieces.iter().any(|it| it.is_named() && it.span.len() > 1 && it.span.contains(&at));
+    let is_listed =
+        |token: &Token| menu.items.iter().flat_map(|item| item.allergens.iter().flatten()).any(|it| *it == token.word);
+    let said = tokens
+        .iter()
+        .enumerate()
+        .filter(|&(at, it)| (is_allergen(&it.word) || is_listed(it)) && !is_in_longer_name(at));
+    for allergen in allergies.iter().chain(said.map(|(_, token)| &token.word)) {
+        push_new(&mut topic.allergens, allergen.clone());
+    }
+    topic
+}
+
+/// The runs of unknown words that stand where a thing would, as the guest wrote them.
+pub fn unknown(text: &str, tokens: &[Token], pieces: &[Piece]) -> Vec<String> {
+    let is_unknown = |piece: &Piece| matches!(piece.kind, Kind::Unknown);
+    let mut found = Vec::new();
+    let mut start = 0;
+    while let Some(first) = pieces[start..].iter().position(is_unknown).map(|ahead| start + ahead) {
+        let end = first + 1 + pieces[first + 1..].iter().take_while(|it| is_unknown(it) && it.is_adjacent()).count();
+        let is_before_name = pieces.get(end).is_some_and(|next| next.is_named() && next.is_adjacent());
+        // In "a vanilla milkshake" it is not the vanilla that is lacking, but the whole.
+        let describing = (0..first).rev().take_while(|&at| pieces[at + 1].is_adjacent() && pieces[at].is_named());
+        let lead = describing.last().unwrap_or(first);
+        let is_whole_line = lead > 0 && matches!(pieces[lead - 1].kind, Kind::Number(_) | Kind::Cue(Cue::Article));
+        let from = if is_whole_line && !is_before_name && !pieces[lead..first].iter().any(Piece::is_item) {
+            lead
+        } else {
+            first
+        };
+        let mut span = pieces[from].span.start..pieces[end - 1].span.end;
+        span.end += usize::from(
+            !is_before_name && tokens.get(span.end).is_some_and(|next| next.is_kind() && next.pause == Pause::None),
+        );
+        let is_thing = tokens[span.clone()].iter().any(|token| token.is_thing() || token.is_kind());
+        if is_thing || is_before_name && from > 0 || is_where_a_thing_goes(tokens, pieces, from) {
+            push_new(&mut found, token::as_written(text, &tokens[span]).to_lowercase());
+        }
+        start = end;
+    }
+    found
+}
+
+fn is_where_a_thing_goes(tokens: &[Token], pieces: &[Piece], at: usize) -> bool {
+    let Some(before) = at.checked_sub(1).map(|at| &pieces[at]) else { return false };
+    let is_close = pieces[at].is_adjacent() || tokens[pieces[at].span.start - 1].word == "some";
+    let is_in_order =
+        pieces[..at].iter().any(|piece| piece.is_named() || matches!(piece.cue(), Some(Cue::Request | Cue::Add)));
+    match before.kind {
+        Kind::Number(_) | Kind::Cue(Cue::Measure | Cue::Side | Cue::Extra | Cue::Light | Cue::Another) => is_close,
+        Kind::Cue(Cue::Article) => {
+            is_close && (is_in_order || at == 1 || pieces[at - 2].cue() == Some(Cue::AskAnywhere))
+        }
+        Kind::Cue(Cue::With | Cue::And | Cue::No | Cue::The) => is_close && is_in_order,
+        Kind::Cue(Cue::Request | Cue::Add) => {
+            is_close && (before.span.len() == 1 || tokens[before.span.end - 1].word == "have")
+        }
+        Kind::Cue(Cue::AskAnywhere | Cue::Ask) => {
+            is_close
+                && ["have", "any", "serve", "sell", "offer", "carry", "got"]
+                    .contains(&tokens[before.span.end - 1].word.as_str())
+        }
+        _ => false,
+    }
+}
+
+fn push_new<T: PartialEq>(list: &mut Vec<T>, value: T) {
+    if !list.contains(&value) {
+        list.push(value);
+    }
+}
