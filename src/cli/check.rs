@@ -7,6 +7,7 @@ use anyhow::Result;
 use super::ScenarioArgs;
 use crate::menu::{Entry, Menu};
 use crate::planner::Repertoire;
+use crate::runtime::Profile;
 use crate::scenario::Mode;
 
 /// Validate a scenario, menu or device profile.
@@ -15,12 +16,16 @@ pub struct Args {
     /// Print the menu as it was read
     #[arg(long)]
     show_menu: bool,
+    /// A device profile, to check together with the scenario and menu that it names
+    #[arg(long, value_name = "NAME|FILE")]
+    device: Option<String>,
     #[command(flatten)]
     scenario: ScenarioArgs,
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let repertoire = args.scenario.repertoire()?;
+    let profile = args.device.as_deref().map(Profile::load).transpose()?.unwrap_or_default();
+    let repertoire = args.scenario.or(&profile).repertoire()?;
     let (scenario, menu) = (&repertoire.scenario, &repertoire.menu);
     warnings(&repertoire).for_each(|warning| eprintln!("warning: {warning}"));
     let out = &mut std::io::stdout().lock();

@@ -3,6 +3,9 @@
 mod chat;
 mod check;
 pub mod models;
+mod demo;
+mod robot;
+mod run;
 mod scenario;
 
 use std::io::{ErrorKind, IsTerminal};
@@ -20,7 +23,10 @@ const USUAL_LOGGING: &str = "warn,understudy=info,rumqttd=off";
 #[derive(Parser)]
 #[command(version, about)]
 enum Command {
+    Run(Box<run::Args>),
+    Demo(demo::Args),
     Chat(chat::Args),
+    Robot(robot::Args),
     Check(check::Args),
     Models(models::Args),
 }
@@ -32,7 +38,10 @@ pub fn main() -> ExitCode {
     logs.with_ansi(std::io::stderr().is_terminal()).init();
     rustls::crypto::ring::default_provider().install_default().ok();
     let outcome = match command {
+        Command::Run(args) => run::run(*args),
+        Command::Demo(args) => demo::run(args),
         Command::Chat(args) => chat::run(args),
+        Command::Robot(args) => robot::run(args),
         Command::Check(args) => check::run(args),
         Command::Models(args) => models::run(args),
     };

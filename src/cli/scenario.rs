@@ -8,7 +8,7 @@ use super::models::ModelArgs;
 use crate::menu::Menu;
 use crate::planner::Repertoire;
 use crate::problem::did_you_mean;
-use crate::runtime::{Corpus, Kiosk};
+use crate::runtime::{Corpus, Kiosk, Profile};
 use crate::scenario::{Agent, Scenario};
 use crate::visit::Settings;
 
@@ -52,6 +52,21 @@ fn agent(name: &str) -> Result<Agent, serde::de::value::Error> {
 }
 
 impl ScenarioArgs {
+    /// These flags, with the gaps filled from a device profile.
+    pub fn or(self, profile: &Profile) -> Self {
+        Self {
+            scenario: self.scenario.or(profile.scenario.clone()),
+            menu: self.menu.or(profile.menu.clone()),
+            place: self.place.or(profile.place.clone()),
+            currency: self.currency.or(profile.currency.clone()),
+            sure: self.sure.or(profile.sure),
+            tap_to_confirm: self.tap_to_confirm.or(profile.tap_to_confirm),
+            attitude: self.attitude.or(profile.attitude.clone()),
+            upsell: self.upsell.or(profile.upsell),
+            ..self
+        }
+    }
+
     pub fn name(&self) -> &str {
         self.scenario.as_deref().unwrap_or("restaurant")
     }
@@ -77,6 +92,8 @@ impl ScenarioArgs {
         let currency = self.currency.as_deref().unwrap_or("USD").to_uppercase();
         let is_code = currency.len() == 3 && currency.bytes().all(|letter| letter.is_ascii_uppercase());
         ensure!(is_code, "\"{currency}\" is no currency code; give three letters, such as USD or EUR");
+        let sure = self.sure.unwrap_or_default();
+        ensure!((0.0..=1.0).contains(&sure), "{sure} is no confidence; set `sure` between 0 and 1");
         let (scenario, menu) = self.load_with_menu()?;
         Ok(Repertoire::new(scenario, menu, self.place.as_deref().unwrap_or("table 1"), &currency))
     }
@@ -88,7 +105,6 @@ impl ScenarioArgs {
 
     pub fn open_as(&self, models: &ModelArgs, live: bool) -> Result<Kiosk> {
         let sure_from = self.sure.unwrap_or(Settings::default().sure_from);
-        ensure!((0.0..=1.0).contains(&sure_from), "{sure_from} is no confidence; set `sure` between 0 and 1");
         let settings = Settings { sure_from, tap_to_confirm: self.tap_to_confirm.unwrap_or_default(), live };
         let seed = self.seed.unwrap_or_else(|| if live { fastrand::u64(..) } else { 0 });
         Kiosk::open(self.repertoire()?, models.embedder()?, settings, seed)

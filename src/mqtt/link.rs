@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 use rumqttc::{
     AsyncClient, Event, EventLoop, LastWill, MqttOptions, Packet, Publish, QoS, Request, Subscribe, SubscribeFilter,
     SubscribeReasonCode, Transport,
@@ -87,11 +87,6 @@ impl Link {
             None => std::future::pending().await,
         }
     }
-
-    /// Waits for the first connection, passing over whatever comes before it.
-    pub async fn connected(&mut self) {
-        while !matches!(self.next().await, LinkEvent::Connected) {}
-    }
 }
 
 /// Trusts the system's certificates, or those that `SSL_CERT_FILE` names.
@@ -99,10 +94,8 @@ fn tls() -> anyhow::Result<Transport> {
     let mut roots = rustls::RootCertStore::empty();
     roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
     ensure!(!roots.is_empty(), "mqtts:// needs trusted certificates: install ca-certificates, or set SSL_CERT_FILE");
-    let config = rustls::ClientConfig::builder_with_provider(rustls::crypto::ring::default_provider().into())
-        .with_safe_default_protocol_versions()
-        .context("cannot set up TLS")?;
-    Ok(Transport::tls_with_config(config.with_root_certificates(roots).with_no_client_auth().into()))
+    let config = rustls::ClientConfig::builder().with_root_certificates(roots).with_no_client_auth();
+    Ok(Transport::tls_with_config(config.into()))
 }
 
 #[derive(Clone)]

@@ -1,11 +1,41 @@
-//! Threads, queues and the clock: what makes the core a live kiosk.
+//! The wiring: threads, queues and the clock that join the pure core to the world.
 
 mod corpus;
-pub mod hearing;
+mod dispatch;
+mod hearing;
+mod hold;
 mod kiosk;
+mod live;
+mod metrics;
 mod offline;
-pub mod voice;
+mod profile;
+mod requests;
+mod site;
+mod sound;
+mod voice;
 
+pub use hearing::ListenerSettings;
 pub use corpus::Corpus;
 pub use kiosk::Kiosk;
 pub use offline::Offline;
+pub use live::{Live, Step};
+pub use profile::{KitchenChoice, Profile, RobotChoice};
+pub use site::{Site, robot_durations};
+pub use sound::Sound;
+use tokio::signal::unix::{SignalKind, signal};
+
+/// Runs `work` on this thread, with another for the network, until it ends or the process is asked to stop.
+pub fn until_interrupted(work: impl Future<Output = anyhow::Result<()>>) -> anyhow::Result<()> {
+    let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
+    let ending = runtime.block_on(async {
+        let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+        tokio::select! {
+            ending = work => ending,
+            _ = interrupt.recv() => Ok(()),
+            _ = terminate.recv() => Ok(()),
+        }
+    });
+    // A look-up of the broker's name may be stuck, and is not worth waiting for.
+    runtime.shutdown_background();
+    ending
+}

@@ -72,6 +72,8 @@ pub enum Input {
     /// None of the options was right.
     Cancel,
     Stop,
+    /// Staff or another kiosk stopped the robot, whether or not it is under way for this one.
+    Hold,
     /// Staff let a stopped robot go on.
     Release,
     CallStaff,

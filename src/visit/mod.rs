@@ -112,6 +112,7 @@ impl Visit {
             Input::Touch => self.touch(),
             Input::Cancel => self.cancel(),
             Input::Stop => self.stop(),
+            Input::Hold => self.hold(),
             Input::Release => self.release(),
             Input::CallStaff => self.call_staff(),
             Input::Observe { role, action, args } => self.observe_action(&role, &action, &args)?,

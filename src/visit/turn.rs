@@ -178,6 +178,13 @@ impl Visit {
         }
     }
 
+    pub(super) fn hold(&mut self) {
+        self.stop();
+        if !std::mem::replace(&mut self.scene.held, true) {
+            self.outbox.push(Effect::Hold(true));
+        }
+    }
+
     pub(super) fn release(&mut self) {
         self.scene.held = false;
         self.outbox.push(Effect::Hold(false));

@@ -6,6 +6,9 @@ import { byId, element, fit, redraw } from "./dom.js";
 
 const PAGE_SIZE = 5;
 
+/** A new card ignores taps for this long, or the second half of a double tap could send an order unread. */
+const SETTLE_MS = 400;
+
 let page = 0;
 let turn = -1;
 
@@ -23,7 +26,7 @@ export function showOptions(view, send) {
   const first = page * PAGE_SIZE;
   const shown = view.options.slice(first, first + PAGE_SIZE);
   const answersWords = view.heard !== null;
-  byId("more").hidden = view.options.length <= PAGE_SIZE || !view.started;
+  byId("more").hidden = view.options.length <= PAGE_SIZE || !(view.started || answersWords);
   byId("cancel").hidden = !answersWords;
 
   redraw("options", [turn, page, shown, answersWords], () =>
@@ -31,6 +34,8 @@ export function showOptions(view, send) {
       const index = first + offset;
       const best = answersWords ? view.options[0] : undefined;
       const button = card(option, index, best);
+      button.disabled = true;
+      setTimeout(() => button.removeAttribute("disabled"), SETTLE_MS);
       button.addEventListener("click", () => send({ choose: index }));
       return element("li", "", button);
     }),

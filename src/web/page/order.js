@@ -20,6 +20,7 @@ export function showOrder({ view, robot_progress: progress }) {
   byId("ticket").hidden = view.number === null;
   setText("number", String(view.number ?? ""));
   const where = view.takeaway === null ? null : view.takeaway ? "to go" : "to stay";
+  setText("order-title", view.total === null ? "So far" : "Your order");
   setText("order-for", [view.name, where].filter(Boolean).join(" · "));
   setText("allergies", view.allergies.length > 0 ? `Allergy: ${view.allergies.join(", ")}` : null);
   setText("notes", view.notes.join(" · "));

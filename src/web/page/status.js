@@ -27,7 +27,7 @@ const LISTENING = {
 /** @param {Screen} screen */
 export function showStatus({ title, place, view, health, press_to_talk: pressToTalk }) {
   document.title = title;
-  document.body.classList.toggle("inviting", !view.started);
+  document.body.classList.toggle("inviting", !view.started && view.heard === null);
   setText("title", title);
   setText("place", place);
   const labels = LABELS.filter(([part, state]) => health[part] === state);

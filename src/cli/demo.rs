@@ -1,0 +1,150 @@
+//! `understudy demo`: a whole visit by a synthesized guest, through the real recognizer, planner and MQTT.
+
+use std::io::Write;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+
+use super::ScenarioArgs;
+use super::models::ModelArgs;
+use crate::audio;
+use crate::menu::{Amount, NamedLine};
+use crate::mqtt::start_embedded_broker;
+use crate::runtime::{self, KitchenChoice, Live, RobotChoice, Site, Sound, Step};
+use crate::speech::{Ears, Hints, Voice};
+use crate::visit::{CommandState, Effect, Input, OrderId, OrderLine, OrderState};
+
+/// The guest speaks when the kiosk plans nothing for this long.
+const LULL: Duration = Duration::from_secs(5);
+const OPTIONS_ON_A_PAGE: usize = 5;
+
+/// Play a whole visit with a synthesized guest; it needs no microphone, speaker or screen.
+#[derive(clap::Args, Debug)]
+pub struct Args {
+    #[command(flatten)]
+    scenario: ScenarioArgs,
+    #[command(flatten)]
+    models: ModelArgs,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let kiosk = args.scenario.open(&args.models)?;
+    let lines = kiosk.scenario().demo.clone();
+    ensure!(!lines.is_empty(), "this scenario has no demo; list a guest's lines in scenario.toml: demo = [\"Hello.\"]");
+    let (ears, voice) = (args.models.ears(kiosk.menu())?, args.models.guest_voice()?);
+    let site = Site {
+        id: "demo".parse()?,
+        title: kiosk.scenario().title.clone(),
+        place: kiosk.place().to_owned(),
+        robot: RobotChoice::Simulated,
+        kitchen: KitchenChoice::Simulated,
+        state_dir: std::env::temp_dir(),
+    };
+    runtime::until_interrupted(async {
+        let broker = start_embedded_broker(Some(0))?;
+        writeln!(std::io::stdout(), "{}, with a synthesized guest and a simulated robot and kitchen", site.title)?;
+        let mut demo = Demo { live: site.open(kiosk, Sound::none(), &broker)?, ears, voice, unpaid: Vec::new() };
+        for line in &lines {
+            demo.wait_for_lull().await?;
+            demo.take_turn(line)?;
+        }
+        demo.wait_for_lull().await
+    })
+}
+
+struct Demo {
+    live: Live,
+    ears: Ears,
+    voice: Voice,
+    unpaid: Vec<OrderId>,
+}
+
+impl Demo {
+    async fn wait_for_lull(&mut self) -> Result<()> {
+        while !(self.live.is_quiet_for(LULL) && self.unpaid.is_empty()) {
+            let steps = self.live.attend().await;
+            self.report(&steps)?;
+        }
+        Ok(())
+    }
+
+    fn take_turn(&mut self, line: &str) -> Result<()> {
+        writeln!(std::io::stdout())?;
+        print("guest", line)?;
+        self.give(Input::SpeechStarted)?;
+        let sound = audio::resample(&self.voice.speak(line)?, self.voice.rate(), audio::RATE);
+        let expected = self.live.kiosk.view().options.into_iter().map(|option| option.text).collect();
+        self.ears.expect(Hints { expected });
+        let hearing = self.ears.hear_recording(&sound)?;
+        print("heard", hearing.as_ref().map_or("(nothing)", |hearing| &hearing.words))?;
+        self.give(Input::Heard(hearing))?;
+
+        let view = self.live.kiosk.view();
+        let Some(first) = view.options.first().filter(|_| view.heard.is_some()) else { return Ok(()) };
+        for (index, option) in view.options.iter().take(OPTIONS_ON_A_PAGE).enumerate() {
+            print(if index == 0 { "offered" } else { "" }, &format!("{}. {}", index + 1, option.text))?;
+        }
+        print("chosen", &format!("{} ({})", first.text, if view.sure { "sure" } else { "tapped" }))?;
+        self.give(Input::Choose { index: 0, turn: Some(view.turn) })
+    }
+
+    fn give(&mut self, input: Input) -> Result<()> {
+        let steps = self.live.inject(input);
+        self.report(&steps)
+    }
+
+    fn report(&mut self, steps: &[Step]) -> Result<()> {
+        for Step { input, effects } in steps {
+            match input {
+                Input::Result { state: CommandState::Accepted | CommandState::Running, .. } => {}
+                Input::Result { state, .. } => print("robot", &format!("{state:?}").to_lowercase())?,
+                Input::OrderStatus { id, state: OrderState::Paid } => {
+                    self.unpaid.retain(|unpaid| unpaid != id);
+                    print("till", "paid")?;
+                }
+                Input::OrderStatus { state, .. } => print("kitchen", &format!("{state:?}").to_lowercase())?,
+                _ => {}
+            }
+            for effect in effects {
+                if let Effect::Bill(bill) = effect {
+                    self.unpaid.clone_from(&bill.orders);
+                }
+                describe(effect).map_or(Ok(()), |(who, what)| print(who, &what))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn describe(effect: &Effect) -> Option<(&'static str, String)> {
+    let money = |total: i64, currency| format!("{:.2} {currency}", total as f64 / 100.0);
+    let sent = match effect {
+        Effect::Say(text) => return Some(("kiosk", text.clone())),
+        Effect::Order(order) if order.lines.is_empty() => format!("order {}: amended", order.number),
+        Effect::Order(order) => {
+            let lines: Vec<_> = order.lines.iter().map(|OrderLine { line, .. }| describe_line(line)).collect();
+            format!("order {}: {}; {}", order.number, lines.join(", "), money(order.total, &order.currency))
+        }
+        Effect::Command(command) => format!("command: {} {}", command.action, serde_json::json!(command.args)),
+        Effect::Bill(bill) => format!("bill: {}", money(bill.total, &bill.currency)),
+        Effect::Message { to, text } => format!("message to {to}: {text}"),
+        Effect::Alert(alert) => format!("alert: {}", alert.text),
+        Effect::Hold(held) => format!("hold: {held}"),
+        Effect::Embed { .. } | Effect::Hush | Effect::Decided(_) => return None,
+    };
+    Some(("sent", sent))
+}
+
+fn describe_line(line: &NamedLine) -> String {
+    let options = line.options.iter().map(|option| match option.amount {
+        Amount::Normal => format!(" + {}", option.name),
+        Amount::None => format!(" + no {}", option.name),
+        Amount::Light => format!(" + light {}", option.name),
+        Amount::Extra => format!(" + extra {}", option.name),
+    });
+    format!("{} × {}{}", line.quantity, line.item, options.collect::<String>())
+}
+
+fn print(label: &str, text: &str) -> Result<()> {
+    Ok(writeln!(std::io::stdout(), "{label:>8}  {text}")?)
+}

@@ -1,0 +1,241 @@
+//! A device's settings. One type is both the flags of `run` and the keys of a profile, so the two cannot drift apart.
+
+use std::net::SocketAddr;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use anyhow::{Context, bail};
+use include_dir::{Dir, include_dir};
+use serde::Deserialize;
+use toml::Spanned;
+
+use crate::mqtt::{BadId, BrokerAddress, DeviceId};
+use crate::problem::{Problem, Problems, Source, did_you_mean};
+
+static BUNDLED: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/devices");
+
+const FORMAT: i64 = 1;
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(try_from = "String")]
+pub enum RobotChoice {
+    Simulated,
+    None,
+    Real(DeviceId),
+}
+
+impl FromStr for RobotChoice {
+    type Err = BadId;
+
+    fn from_str(text: &str) -> Result<Self, BadId> {
+        match text {
+            "simulated" => Ok(Self::Simulated),
+            "none" => Ok(Self::None),
+            id => id.parse().map(Self::Real),
+        }
+    }
+}
+
+impl TryFrom<String> for RobotChoice {
+    type Error = BadId;
+
+    fn try_from(text: String) -> Result<Self, BadId> {
+        text.parse()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum KitchenChoice {
+    Simulated,
+    External,
+}
+
+#[derive(Debug, Default, PartialEq, Deserialize, clap::Args)]
+#[serde(deny_unknown_fields)]
+#[command(next_help_heading = "Device (a flag beats the profile)")]
+pub struct Profile {
+    #[arg(skip)]
+    format: Option<Spanned<i64>>,
+    /// This kiosk's name in MQTT topics [default: kiosk]
+    #[arg(long)]
+    pub id: Option<DeviceId>,
+    /// The name at the top of the screen [default: the scenario's]
+    #[arg(long, value_name = "TEXT")]
+    pub title: Option<String>,
+    /// The screen's address; port 0 takes any free port [default: 127.0.0.1:8080]
+    #[arg(long, value_name = "IP:PORT")]
+    pub listen: Option<SocketAddr>,
+    /// Join this broker, mqtt://HOST[:PORT] or mqtts://HOST[:PORT] [default: run an embedded one]
+    #[arg(long, value_name = "URL")]
+    pub broker: Option<BrokerAddress>,
+    /// The embedded broker's port on 127.0.0.1; 0 takes any [default: 1883 if it is free]
+    #[arg(long, value_name = "PORT", conflicts_with = "broker")]
+    pub broker_port: Option<u16>,
+    /// Who carries out commands; with none, they become alerts for a person [default: simulated]
+    #[arg(long, value_name = "simulated|none|ID")]
+    pub robot: Option<RobotChoice>,
+    /// Who answers orders and bills [default: simulated, unless --broker or a real robot is named]
+    #[arg(long)]
+    pub kitchen: Option<KitchenChoice>,
+    /// [default: the system's default]
+    #[arg(long, value_name = "NAME|none")]
+    pub microphone: Option<String>,
+    /// [default: the system's default]
+    #[arg(long, value_name = "NAME|none")]
+    pub speaker: Option<String>,
+    /// Listen only while the screen's button is held
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, default_missing_value = "true")]
+    pub press_to_talk: Option<bool>,
+    /// Do not listen while speaking
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, default_missing_value = "true")]
+    pub half_duplex: Option<bool>,
+    /// The Whisper model: tiny, base, small, or a ggml file [default: base]
+    #[arg(long, value_name = "SIZE|FILE")]
+    pub model: Option<String>,
+    /// Threads for recognizing and speaking [default: one for each core, up to 4]
+    #[arg(long, value_name = "N")]
+    pub threads: Option<std::num::NonZeroUsize>,
+    /// Where to keep what must outlast a restart [default: ~/.local/state/understudy/ID]
+    #[arg(long, value_name = "DIR")]
+    pub state_dir: Option<PathBuf>,
+
+    // Other commands take these too, so their flags are declared with those.
+    #[arg(skip)]
+    pub scenario: Option<String>,
+    #[arg(skip)]
+    pub menu: Option<PathBuf>,
+    #[arg(skip)]
+    pub place: Option<String>,
+    #[arg(skip)]
+    pub currency: Option<String>,
+    #[arg(skip)]
+    pub sure: Option<f32>,
+    #[arg(skip)]
+    pub tap_to_confirm: Option<bool>,
+    #[arg(skip)]
+    pub attitude: Option<String>,
+    #[arg(skip)]
+    pub upsell: Option<bool>,
+}
+
+impl Profile {
+    /// Reads a bundled profile or a file.
+    pub fn load(name: &str) -> anyhow::Result<Self> {
+        if let Some(file) = BUNDLED.get_file(format!("{name}.toml")) {
+            return Ok(Self::parse(&Source::decode(format!("devices/{name}.toml"), file.contents()))?);
+        }
+        let path = Path::new(name);
+        if !path.exists() {
+            let bundled = BUNDLED.files().filter_map(|file| file.path().file_stem()?.to_str());
+            bail!("no device profile {name:?}, bundled or as a file; {}", did_you_mean(name, bundled));
+        }
+        let bytes = std::fs::read(path).with_context(|| format!("cannot read {name}; name a profile's TOML file"))?;
+        Ok(Self::parse(&Source::decode(name, &bytes))?.within(path.parent().unwrap_or(path)))
+    }
+
+    fn parse(source: &Source) -> Result<Self, Problems> {
+        let profile: Self = toml::from_str(&source.text).map_err(|error| explain(source, &error))?;
+        let line = profile.format.as_ref().map_or(1, |format| source.line_at(format.span().start));
+        if profile.format.as_ref().is_none_or(|format| *format.get_ref() != FORMAT) {
+            let cure = format!("start the file with: format = {FORMAT}");
+            return Err(source.problem(line, format!("this version reads profiles of format {FORMAT}"), cure).into());
+        }
+        Ok(profile)
+    }
+
+    /// Paths in a file are taken from the file's own folder, wherever the kiosk is started.
+    fn within(mut self, folder: &Path) -> Self {
+        for path in [&mut self.menu, &mut self.state_dir].into_iter().flatten() {
+            *path = folder.join(&path);
+        }
+        for name in [&mut self.scenario, &mut self.model].into_iter().flatten() {
+            if name.contains(['/', '.']) {
+                *name = folder.join(&name).display().to_string();
+            }
+        }
+        self
+    }
+
+    /// These flags, with the gaps filled from a profile.
+    pub fn or(self, profile: Self) -> Self {
+        Self {
+            id: self.id.or(profile.id),
+            title: self.title.or(profile.title),
+            listen: self.listen.or(profile.listen),
+            // Asking for the embedded broker's port is asking for the embedded broker.
+            broker: self.broker.or(profile.broker.filter(|_| self.broker_port.is_none())),
+            broker_port: self.broker_port.or(profile.broker_port),
+            robot: self.robot.or(profile.robot),
+            kitchen: self.kitchen.or(profile.kitchen),
+            microphone: self.microphone.or(profile.microphone),
+            speaker: self.speaker.or(profile.speaker),
+            press_to_talk: self.press_to_talk.or(profile.press_to_talk),
+            half_duplex: self.half_duplex.or(profile.half_duplex),
+            model: self.model.or(profile.model),
+            threads: self.threads.or(profile.threads),
+            state_dir: self.state_dir.or(profile.state_dir),
+            ..profile
+        }
+    }
+}
+
+fn explain(source: &Source, error: &toml::de::Error) -> Problem {
+    let line = source.line_at(error.span().map_or(0, |span| span.start));
+    // Serde words it as: unknown field `a`, expected one of `b`, `c`.
+    let mut quoted = error.message().split('`').skip(1).step_by(2);
+    match quoted.next().filter(|_| error.message().starts_with("unknown field")) {
+        Some(key) => source.problem(line, format!("no setting {key:?}"), did_you_mean(key, quoted)),
+        None => source.problem(line, error.message(), "write key = value, with text in quotes; see `run --help`"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(text: &str) -> Result<Profile, Problems> {
+        Profile::parse(&Source::new("door.toml", text))
+    }
+
+    #[test]
+    fn every_bundled_profile_loads() {
+        for name in ["laptop", "mars-escape"] {
+            Profile::load(name).unwrap();
+        }
+        assert_eq!(BUNDLED.files().count(), 2);
+    }
+
+    #[test]
+    fn a_mistake_names_its_line_and_cure() {
+        for (text, expected) in [
+            (
+                "format = 1\nmicrofone = \"none\"",
+                ["door.toml:2: no setting \"microfone\"", "did you mean \"microphone\"?"],
+            ),
+            ("format = 1\n\nid = \"a/b\"", ["door.toml:3: \"a/b\" cannot be an id", "table-4"]),
+            ("format = 1\nbroker = \"here\"", ["door.toml:2", "mqtt://HOST"]),
+            ("format = 1\nrobot = none", ["door.toml:2", "text in quotes"]),
+            ("# new\nformat = 2", ["door.toml:2", "format = 1"]),
+            ("", ["door.toml:1", "format = 1"]),
+        ] {
+            let shown = parse(text).unwrap_err().to_string();
+            assert!(expected.iter().all(|part| shown.contains(part)), "{shown}");
+        }
+    }
+
+    #[test]
+    fn a_flag_beats_the_profile() {
+        let profile = parse("format = 1\nid = \"door\"\nhalf_duplex = true\nbroker = \"mqtt://localhost\"").unwrap();
+        let merged = Profile { half_duplex: Some(false), broker_port: Some(0), ..Profile::default() }.or(profile);
+        assert_eq!((merged.id, merged.half_duplex, merged.broker), ("door".parse().ok(), Some(false), None));
+    }
+
+    #[test]
+    fn paths_start_at_the_profiles_folder_and_names_stay_names() {
+        let profile = parse("format = 1\nmenu = \"menu.csv\"\nscenario = \"./cafe\"\nmodel = \"tiny\"").unwrap();
+        let Profile { menu, scenario, model, .. } = profile.within(Path::new("/shop"));
+        assert_eq!(menu, Some("/shop/menu.csv".into()));
+        assert_eq!((scenario.as_deref(), model.as_deref()), (Some("/shop/./cafe"), Some("tiny")));
+    }
+}

@@ -1,0 +1,135 @@
+//! The microphone and the speaker together: who is talking, and whether each still works.
+
+use anyhow::Context;
+use tokio::sync::{mpsc, watch};
+
+use super::hearing::{HearingEvent, Listener, ListenerSettings};
+use super::voice::{Speaker, VoiceEvent};
+use crate::audio::{Health, NO_DEVICE};
+use crate::speech::{Ears, Hints, Voice};
+use crate::visit::{Effect, Input, View};
+use crate::web::{Listening, Part};
+
+pub enum SoundEvent {
+    Hearing(HearingEvent),
+    Voice(VoiceEvent),
+}
+
+/// What a sound event means to the kiosk.
+pub enum Cue {
+    Input(Input),
+    /// A device that was working has gone.
+    Lost(String),
+}
+
+pub struct Sound {
+    pub listener: Listener,
+    speaker: Speaker,
+    pub events: mpsc::UnboundedReceiver<SoundEvent>,
+    pub level: watch::Sender<f32>,
+    pub press_to_talk: bool,
+    pub microphone_health: Part,
+    pub speaker_health: Part,
+    is_hearing: bool,
+    is_speaking: bool,
+}
+
+impl Sound {
+    /// Opens the devices and loads the voice, on threads of their own.
+    pub fn start(
+        settings: ListenerSettings,
+        speaker: &str,
+        ears: Option<Ears>,
+        voice: impl FnOnce() -> anyhow::Result<Voice> + Send + 'static,
+    ) -> Self {
+        let (from_hearing, events) = mpsc::unbounded_channel();
+        let from_voice = from_hearing.clone();
+        let press_to_talk = settings.press_to_talk;
+        let speaker = Speaker::start(speaker, voice, move |event| drop(from_voice.send(SoundEvent::Voice(event))));
+        let on_hearing = move |event| drop(from_hearing.send(SoundEvent::Hearing(event)));
+        Self {
+            listener: Listener::start(settings, || ears.context("no recognizer is loaded"), speaker.echo(), on_hearing),
+            speaker,
+            events,
+            level: watch::Sender::new(0.0),
+            press_to_talk,
+            microphone_health: Part::Starting,
+            speaker_health: Part::Starting,
+            is_hearing: false,
+            is_speaking: false,
+        }
+    }
+
+    /// No microphone and no speaker.
+    pub fn none() -> Self {
+        let settings = ListenerSettings { microphone: NO_DEVICE.to_owned(), half_duplex: false, press_to_talk: false };
+        Self::start(settings, NO_DEVICE, None, || anyhow::bail!("no speaker"))
+    }
+
+    /// Carries out an effect if it is one for the voice.
+    pub fn perform(&self, effect: &Effect) {
+        match effect {
+            Effect::Say(text) => self.speaker.say(text),
+            Effect::Hush => self.speaker.hush(),
+            _ => {}
+        }
+    }
+
+    /// Leans the recognizer toward what could be said now.
+    pub fn expect(&self, view: &View) {
+        self.listener.expect(Hints { expected: view.options.iter().map(|option| option.text.clone()).collect() });
+    }
+
+    pub fn hear(&mut self, event: SoundEvent) -> Option<Cue> {
+        match event {
+            SoundEvent::Hearing(HearingEvent::SpeechStarted) => {
+                self.is_hearing = true;
+                self.speaker.hush();
+                return Some(Cue::Input(Input::SpeechStarted));
+            }
+            SoundEvent::Hearing(HearingEvent::Heard(hearing)) => {
+                self.is_hearing = false;
+                return Some(Cue::Input(Input::Heard(hearing)));
+            }
+            SoundEvent::Hearing(HearingEvent::Health(health)) => {
+                return follow(&mut self.microphone_health, &health, "microphone", "guests can tap and type");
+            }
+            SoundEvent::Voice(VoiceEvent::Health(health)) => {
+                return follow(&mut self.speaker_health, &health, "speaker", "replies are only shown");
+            }
+            SoundEvent::Hearing(HearingEvent::Level(level)) => _ = self.level.send_replace(level),
+            SoundEvent::Voice(VoiceEvent::Started) => self.is_speaking = true,
+            SoundEvent::Voice(VoiceEvent::Ended) => self.is_speaking = false,
+        }
+        None
+    }
+
+    pub fn listening(&self) -> Listening {
+        match self.microphone_health {
+            Part::Ok if self.is_hearing => Listening::Hearing,
+            Part::Ok if self.is_speaking => Listening::Speaking,
+            Part::Ok => Listening::Ready,
+            _ => Listening::Off,
+        }
+    }
+}
+
+fn follow(part: &mut Part, health: &Health, device: &str, fallback: &str) -> Option<Cue> {
+    match (health, *part) {
+        (Health::Working(name), _) => {
+            tracing::info!("{device}: {name}");
+            *part = Part::Ok;
+        }
+        (Health::Missing(_), Part::Away) => {}
+        (Health::Missing(why), Part::Ok) => {
+            *part = Part::Away;
+            return Some(Cue::Lost(format!("The {device} has stopped working: {why}")));
+        }
+        (Health::Missing(why), _) => {
+            tracing::warn!("no {device}, so {fallback}: {why}");
+            *part = Part::Absent;
+        }
+        (Health::Off, _) => *part = Part::Absent,
+    }
+    None
+}
