@@ -1,0 +1,31 @@
+// A guest's eyes and fingers for the Rust tests. Usage: node guest.js URL
+// Each line in is ["see" | "gone" | "tap" | "type", selector or words], and each line out is "done".
+
+import { createInterface } from "node:readline";
+import { openScreen } from "./chromium.js";
+
+const url = process.argv[2];
+const { browser, page } = await openScreen(url, { width: 800, height: 480 });
+await page.goto(url);
+
+const steps = {
+  see: (selector) => page.locator(selector).first().waitFor(),
+  gone: (selector) => page.locator(selector).first().waitFor({ state: "hidden" }),
+  tap: (selector) => page.locator(selector).first().tap(),
+  type: async (words) => {
+    await page.getByRole("textbox").fill(words);
+    await page.keyboard.press("Enter");
+  },
+};
+
+try {
+  for await (const line of createInterface({ input: process.stdin })) {
+    const [step, argument] = JSON.parse(line);
+    await steps[step](argument);
+    console.log("done");
+  }
+} catch (error) {
+  console.error(`${error}\nThe screen showed:\n${await page.locator("body").innerText()}`);
+  process.exitCode = 1;
+}
+await browser.close();

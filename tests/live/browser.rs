@@ -1,0 +1,49 @@
+//! Real Chromium on the kiosk's page. Selectors are Playwright's, and each step waits until it can be done.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, Command, Stdio};
+
+pub fn node(script: &str, url: &str) -> Command {
+    let mut command = Command::new("node");
+    command.arg(format!("{}/tests/browser/{script}", env!("CARGO_MANIFEST_DIR"))).arg(url);
+    command
+}
+
+pub struct Browser(Child);
+
+impl Browser {
+    pub fn open(url: &str) -> Self {
+        let driver = node("guest.js", url).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
+        Self(driver.expect("cannot start node; run `make test`"))
+    }
+
+    pub fn see(&mut self, selector: &str) {
+        self.step("see", selector);
+    }
+
+    pub fn see_no(&mut self, selector: &str) {
+        self.step("gone", selector);
+    }
+
+    pub fn tap(&mut self, selector: &str) {
+        self.step("tap", selector);
+    }
+
+    pub fn type_in(&mut self, words: &str) {
+        self.step("type", words);
+    }
+
+    fn step(&mut self, verb: &str, argument: &str) {
+        writeln!(self.0.stdin.as_mut().unwrap(), "{}", serde_json::json!([verb, argument])).unwrap();
+        let mut answer = String::new();
+        BufReader::new(self.0.stdout.as_mut().unwrap()).read_line(&mut answer).unwrap();
+        assert_eq!(answer.trim(), "done", "could not {verb} {argument}");
+    }
+}
+
+impl Drop for Browser {
+    /// Waiting closes the driver's input, at which it closes Chromium; killing it would leave Chromium behind.
+    fn drop(&mut self) {
+        _ = self.0.wait();
+    }
+}

@@ -1,0 +1,14 @@
+//! The live kiosk, driven from outside through real parts: Mosquitto, Chromium, PulseAudio and Whisper.
+//!
+//! `make test` installs them. Everything listens on loopback, on ports that the system picks.
+
+// Clippy allows `unwrap` in test functions, but does not count their helpers.
+#![allow(clippy::unwrap_used)]
+
+mod bad_input;
+mod broker;
+mod browser;
+mod process;
+mod protocol;
+mod screen;
+mod speech;
