@@ -155,7 +155,10 @@ impl Taker<'_> {
         // "Bill" and "Will" are names where one is due.
         let could_be_name = |at: usize| {
             is_strange(at)
-                || is_capitalized(&self.tokens[at]) && !self.tokens[at].is_function_word() && !is_menu_word(at)
+                || is_capitalized(&self.tokens[at])
+                    && !self.tokens[at].is_function_word()
+                    && !ENGLISH.details.not_names.has(&self.tokens[at].word)
+                    && !is_menu_word(at)
         };
         let is_word = |at: usize| {
             self.tokens[at].number.is_none()

@@ -108,6 +108,7 @@ impl Cues {
 #[serde(deny_unknown_fields)]
 pub struct English {
     pub takes_is: List,
+    pub dangling: List,
     pub synonyms: Vec<List>,
     pub opposites: Vec<List>,
     pub sounds: Vec<String>,
@@ -150,6 +151,7 @@ pub struct Placing {
 pub struct DetailCues {
     pub name: List,
     pub maybe_name: List,
+    pub not_names: List,
     pub takeaway: List,
     pub staying: List,
     pub not_takeaway: List,
@@ -171,6 +173,7 @@ pub struct Words {
     pub also_names: List,
     pub hesitations: List,
     pub units: List,
+    pub never_short: List,
     pub negating: List,
     pub degrees: List,
     pub parts: List,

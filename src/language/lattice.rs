@@ -163,6 +163,8 @@ fn unnamed<'a>(lexicon: &Lexicon, tokens: &[Token], mentions: &[Mention], at: us
     // "A layer of foam": any noun can measure.
     let is_counted = at > 0 && (tokens[at - 1].cue() == Some(Cue::Article) || tokens[at - 1].number.is_some());
     if is_counted
+        && !numbers.phrases.contains_key(&token.word)
+        && !numbers.vague.contains_key(&token.word)
         && next.is_some_and(|next| next.word == "of")
         && !token.is_function_word()
         && !token.is_thing()

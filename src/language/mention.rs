@@ -129,6 +129,9 @@ impl Finder<'_> {
             // The rest of the name bears a guess out.
             walk.sense.trust = walk.sense.trust.powf(0.4);
         }
+        if matches!(name.thing, Thing::Group(_)) && self.is_look_alike(&walk, name) {
+            return;
+        }
         if !walk.sense.missing.is_empty() {
             let is_measure =
                 walk.span.len() > 1 && self.tokens[walk.span.start].key.starts_with(|c: char| c.is_ascii_digit());
@@ -170,6 +173,7 @@ impl Finder<'_> {
         let loses_number = walk.sense.missing.iter().any(|&word| words[word].is_number);
         let is_group = matches!(name.thing, Thing::Group(_));
         loses_negation
+            || !is_group && walk.span.len() == 1 && ENGLISH.words.never_short.has(&self.tokens[start].key)
             || before.is_some_and(|at| (is_missing(&name.words[0]) || is_group) && is_foreign(at))
             || before.is_some_and(|at| {
                 loses_number

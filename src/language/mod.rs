@@ -26,6 +26,7 @@ mod number;
 pub mod phrase;
 mod read;
 mod search;
+pub mod spoken;
 mod stance;
 mod summary;
 #[cfg(test)]

@@ -69,7 +69,9 @@ pub fn unknown(text: &str, tokens: &[Token], pieces: &[Piece]) -> Vec<String> {
         let end = first + 1 + pieces[first + 1..].iter().take_while(|it| is_unknown(it) && it.is_adjacent()).count();
         let is_before_name = pieces.get(end).is_some_and(|next| next.is_named() && next.is_adjacent());
         // In "a vanilla milkshake" it is not the vanilla that is lacking, but the whole.
-        let describing = (0..first).rev().take_while(|&at| pieces[at + 1].is_adjacent() && pieces[at].is_named());
+        let describing = (0..first).rev().take_while(|&at| {
+            pieces[at + 1].is_adjacent() && (pieces[at].is_named() || pieces[at].cue() == Some(Cue::Plain))
+        });
         let lead = describing.last().unwrap_or(first);
         let is_whole_line = lead > 0 && matches!(pieces[lead - 1].kind, Kind::Number(_) | Kind::Cue(Cue::Article));
         let from = if is_whole_line && !is_before_name && !pieces[lead..first].iter().any(Piece::is_item) {

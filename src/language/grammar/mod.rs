@@ -109,6 +109,12 @@ impl Grammar<'_> {
         let is_passed = |&place: &usize| match self.cue(place) {
             _ if self.pieces[place].pause != Pause::None => false,
             Some(Cue::Request | Cue::Add | Cue::To | Cue::Ask | Cue::Correct | Cue::Change) => takes_verb,
+            None => {
+                takes_verb
+                    && place == at + 1
+                    && matches!(self.pieces[place].kind, Kind::Unknown)
+                    && self.cue(place + 1).is_some()
+            }
             Some(Cue::With | Cue::On | Cue::For) => denial != Denial::No && self.pieces[place].is_adjacent(),
             // "I don't want it iced" refuses the ice.
             Some(Cue::It | Cue::Them) => takes_verb && self.is_option_next(place + 1),

@@ -146,6 +146,11 @@ impl Grammar<'_> {
             }
             cost += match piece.kind {
                 Kind::Unknown => 0.0,
+                // "A small, I mean large cola".
+                Kind::Cue(Cue::Correct | Cue::No) if piece.pause != Pause::None && at > first => {
+                    noun.wishes.pop();
+                    SLIGHT
+                }
                 Kind::Cue(Cue::Measure | Cue::Side) if at > first => 0.0,
                 Kind::Cue(Cue::Agree) if at > first => SLIGHT,
                 Kind::Cue(Cue::Extra | Cue::Light) if at > first => HEAVY,

@@ -6,6 +6,7 @@ use crate::language::cost::{FAIR, HEAVY, LAST_RESORT, MILD, SEVERE, SLIGHT, when
 use crate::language::english::{Cue, ENGLISH};
 use crate::language::grammar::{Denial, Noun, Pointer};
 use crate::language::inflect;
+use crate::language::lattice::Piece;
 use crate::language::lexicon::Thing;
 use crate::language::mention::Sense;
 use crate::language::token::Pause;
@@ -188,6 +189,7 @@ impl Search<'_> {
             Target::Unsaid => draft.live().filter(is_open).take(4).collect(),
             _ => draft.current().filter(is_open).into_iter().collect(),
         };
+        let has_like_kind = candidates.iter().any(|&at| self.is_same_group(draft.lines[at].item, item));
         let is_ordered = draft.live().any(|at| draft.lines[at].item == item);
         let names_old_item = self.grammar.pieces[noun.end..]
             .windows(2)
@@ -202,8 +204,16 @@ impl Search<'_> {
             let keys = self.lexicon.item_keys(old.item);
             let supplied = sense.missing.iter().filter(|&&word| keys.contains(&self.lexicon.words[word].key)).count();
             let refines = supplied > 0 && supplied == sense.missing.len() && noun.count.is_none();
-            let strangeness =
-                when(!self.is_same_group(old.item, item), if draft.verb == Verb::Change { MILD } else { FAIR });
+            let strangeness = when(
+                !self.is_same_group(old.item, item),
+                if has_like_kind {
+                    HEAVY + MILD
+                } else if draft.verb == Verb::Change {
+                    MILD
+                } else {
+                    FAIR
+                },
+            );
             let cost = match draft.verb {
                 Verb::Order if refines && noun.is_bare() => -FAIR,
                 Verb::Change | Verb::Correct if refines => -HEAVY,
@@ -320,17 +330,26 @@ impl Search<'_> {
         if noun.denial.is_some() {
             return self.remove(draft, noun, &is_member);
         }
-        let is_spelled_out = self
-            .grammar
-            .pieces
-            .iter()
-            .flat_map(|piece| piece.senses().first())
-            .any(|best| matches!(best.thing, Thing::Item(item) if is_member(item)));
+        let names_member =
+            |piece: &Piece| matches!(piece.senses(), [Sense { thing: Thing::Item(item), .. }, ..] if is_member(*item));
+        let is_spelled_out =
+            self.grammar.pieces.iter().enumerate().any(|(at, piece)| at != head && names_member(piece));
         let mut drafts = self.refer(draft, noun, head, &is_member);
-        let is_vague = self.grammar.token(head).is_common() || noun.is_bare() && draft.has_noun;
-        drafts.extend(noun.wishes.is_empty().then(|| draft.at_cost(when(!is_spelled_out && !is_vague, HEAVY))));
+        // "For my burger, a cheeseburger", "two burgers: one plain and one with cheese".
+        let later = &self.grammar.pieces[noun.end..];
+        let is_heading = self.grammar.cue_before(noun.start) == Some(Cue::For)
+            || noun.count > Some(1) && later.first().is_some_and(|next| next.pause != Pause::None);
+        if is_heading && noun.wishes.is_empty() && later.iter().find(|piece| piece.is_item()).is_some_and(names_member)
+        {
+            drafts.push(draft.at_cost(-FAIR));
+        }
+        let is_vague =
+            self.grammar.token(head).is_common() || self.runs_on_from_item(noun) && self.grammar.token(head).is_kind();
+        let is_idle =
+            is_vague || is_spelled_out && noun.pointer != Pointer::Article && !self.grammar.pieces[head].is_item();
+        drafts.extend(noun.wishes.is_empty().then(|| draft.at_cost(when(!is_idle, HEAVY))));
         let offered = self.menu.item_ids().filter(|&item| is_member(item) && self.menu.item(item).available);
-        let guess = draft.at_cost(MILD + when(is_spelled_out || is_vague, HEAVY)).doubted(0.9);
+        let guess = draft.at_cost(MILD + when(is_idle, HEAVY)).doubted(0.9);
         drafts.extend(offered.take(MOST_OF_GROUP).flat_map(|item| self.add(&guess, noun, head, item)));
         drafts
     }

@@ -1,0 +1,35 @@
+//! What a recognizer needs to know of English.
+
+use super::english::{Cue, ENGLISH};
+pub use super::token::keys;
+use super::token::{longest, tokens};
+
+/// How far a word is to be expected at a kiosk, whatever is on its menu.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Familiarity {
+    /// A yes, a no or a refusal.
+    Answer,
+    Number,
+    Function,
+    Ordinary,
+    Unknown,
+}
+
+pub fn familiarity(word: &str) -> Familiarity {
+    let tokens = tokens(word);
+    let Some(token) = tokens.first() else { return Familiarity::Unknown };
+    match token.cue() {
+        Some(Cue::Yes | Cue::No | Cue::Not | Cue::Deny) => Familiarity::Answer,
+        _ if token.number.is_some() => Familiarity::Number,
+        Some(_) => Familiarity::Function,
+        None if token.is_common() || token.is_kind() || token.is_thing() => Familiarity::Ordinary,
+        None => Familiarity::Unknown,
+    }
+}
+
+/// Whether the text ends in words that no sentence ends in: "a tea and", "could I have".
+pub fn trails_off(text: &str) -> bool {
+    let tokens = tokens(text);
+    let dangling = |phrase: &str| ENGLISH.dangling.has(phrase).then_some(());
+    (0..tokens.len()).any(|at| longest(&tokens[at..], dangling).is_some_and(|(length, ())| at + length == tokens.len()))
+}
