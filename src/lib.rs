@@ -19,6 +19,8 @@ mod options;
 
 mod visit;
 
+mod learn;
+
 mod audio;
 mod models;
 mod mqtt;

@@ -2,11 +2,13 @@
 
 mod chat;
 mod check;
-pub mod models;
 mod demo;
+pub mod models;
+mod rehearse;
 mod robot;
 mod run;
 mod scenario;
+mod study;
 
 use std::io::{ErrorKind, IsTerminal};
 use std::process::ExitCode;
@@ -29,6 +31,8 @@ enum Command {
     Robot(robot::Args),
     Check(check::Args),
     Models(models::Args),
+    Rehearse(rehearse::Args),
+    Study(study::Args),
 }
 
 pub fn main() -> ExitCode {
@@ -44,6 +48,8 @@ pub fn main() -> ExitCode {
         Command::Robot(args) => robot::run(args),
         Command::Check(args) => check::run(args),
         Command::Models(args) => models::run(args),
+        Command::Rehearse(args) => rehearse::run(args),
+        Command::Study(args) => study::run(args),
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };
     match (error.downcast_ref::<Problems>(), error.downcast_ref::<std::io::Error>()) {

@@ -16,7 +16,7 @@ mod suggest;
 
 pub use adapt::Subject;
 pub use scene::{Done, Move, Outcome, Scene};
-pub use select::{Plan, Rejection};
+pub use select::Plan;
 pub use slots::Filler;
 
 use crate::language::Lexicon;

@@ -14,11 +14,11 @@ mod site;
 mod sound;
 mod voice;
 
-pub use hearing::ListenerSettings;
 pub use corpus::Corpus;
+pub use hearing::ListenerSettings;
 pub use kiosk::Kiosk;
-pub use offline::Offline;
 pub use live::{Live, Step};
+pub use offline::Offline;
 pub use profile::{KitchenChoice, Profile, RobotChoice};
 pub use site::{Site, robot_durations};
 pub use sound::Sound;

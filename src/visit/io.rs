@@ -42,6 +42,18 @@ pub struct Hearing {
     pub rivals: Vec<(String, f32)>,
 }
 
+impl Hearing {
+    pub fn typed(words: &str) -> Self {
+        Self { words: words.to_owned(), confidence: 1.0, ..Self::default() }
+    }
+
+    /// Each transcript with its confidence, the likeliest first.
+    pub fn all(&self) -> impl Iterator<Item = (&str, f32)> {
+        let rivals = self.rivals.iter().map(|(words, confidence)| (words.as_str(), *confidence));
+        std::iter::once((self.words.as_str(), self.confidence)).chain(rivals)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Input {
     /// Typed words. With `may_proceed` false they always wait for a choice.

@@ -15,6 +15,7 @@ use outbox::Outbox;
 use turn::{Offer, Pending};
 pub use view::Answer;
 
+use crate::memory::Place;
 use crate::options::Ranker;
 use crate::planner::{Move, Repertoire, Scene};
 use crate::scenario::{By, Mode, PlayedBy};
@@ -136,6 +137,11 @@ impl Visit {
     /// The planner's state, for a planner that plays the guest.
     pub fn scene(&self) -> &Scene {
         &self.scene
+    }
+
+    /// Says which recorded step such a planner is playing from.
+    pub fn credit(&mut self, source: Place) {
+        self.offer.meanings.iter_mut().for_each(|meaning| meaning.step.source = Some(source));
     }
 
     /// A stop outlasts the visit, and so does the count of pick-up numbers.

@@ -42,7 +42,7 @@ impl Visit {
         if words.chars().count() > LONGEST_TURN {
             return Err(Refusal::TooLong(LONGEST_TURN));
         }
-        self.read(Hearing { words: words.to_owned(), confidence: 1.0, rivals: Vec::new() }, false, may_proceed);
+        self.read(Hearing::typed(words), false, may_proceed);
         Ok(())
     }
 
@@ -63,9 +63,10 @@ impl Visit {
             self.reset();
         }
         self.clocks.note_presence(self.now);
-        let all = std::iter::once((hearing.words, hearing.confidence)).chain(hearing.rivals);
-        let transcripts: Vec<Transcript> =
-            all.map(|(words, trust)| Transcript::read(&self.repertoire, &self.scene, &words, trust, spoken)).collect();
+        let transcripts: Vec<Transcript> = hearing
+            .all()
+            .map(|(words, trust)| Transcript::read(&self.repertoire, &self.scene, words, trust, spoken))
+            .collect();
         let texts = transcripts.iter().map(Transcript::to_embed).collect();
         self.outbox.push(Effect::Embed { turn: self.next_turn(), texts });
         self.pending = Some(Pending { words, transcripts, spoken, may_proceed });

@@ -1,0 +1,125 @@
+//! `understudy study`: the thesis's comparison of ways to rank options, and of the planner with the n-gram agent.
+
+mod plot;
+mod speaker;
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+use indicatif::ProgressBar;
+
+use super::ScenarioArgs;
+use super::models::ModelArgs;
+use super::rehearse::remembering;
+use crate::learn::rehearsal::Company;
+use crate::learn::study::{self, CONDITIONS, FOLDS, Ranks, Study, Summary};
+use crate::learn::typicality::{bleu, typicality};
+use crate::options::Ranker;
+use crate::planner::Repertoire;
+use crate::scenario::{Agent, Mode, Performance, PlayedBy, Token};
+use speaker::Speaker;
+
+const CAVEAT: &str = "The guest is simulated: its lines come from performances held out of memory, and its voice is \
+                      synthesized.\nThis is no match for the thesis's study with people.";
+const VISITS_OF_EACH_AGENT: u64 = 100;
+
+/// Compare text, speech and context as ways to find what a guest meant.
+#[derive(clap::Args, Debug)]
+pub struct Args {
+    /// How many of the guests' lines to speak and rank, spread evenly over the performances
+    #[arg(long, default_value_t = 300, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    turns: u32,
+    /// How far, in dB, the speech stands above the babble in the noisy conditions
+    #[arg(long, default_value_t = 5, value_name = "DB", allow_negative_numbers = true)]
+    snr: i8,
+    /// Where to write the plot
+    #[arg(long, default_value = "study.svg", value_name = "FILE")]
+    plot: PathBuf,
+    #[command(flatten)]
+    models: ModelArgs,
+    #[command(flatten)]
+    scenario: ScenarioArgs,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let whole = args.scenario.repertoire()?;
+    ensure!(whole.scenario.performances.len() >= FOLDS, "a study needs {FOLDS} performances or more; record some");
+    plot::check(&args.plot)?;
+    let ranks = rank_held_out(&args, &whole)?;
+    let summaries: Vec<Summary> = (0..CONDITIONS.len()).map(|condition| study::summarize(&ranks, condition)).collect();
+
+    let out = &mut std::io::stdout().lock();
+    writeln!(
+        out,
+        "{}: {} turns; the noise is babble {} dB below the speech.",
+        whole.scenario.title,
+        ranks.len(),
+        args.snr
+    )?;
+    writeln!(out, "{CAVEAT}\n\n{:28} success  mean rank   top 1   top 5  top 10", "condition")?;
+    for (name, Summary { success, mean_rank, top }) in CONDITIONS.iter().zip(&summaries) {
+        writeln!(out, "{name:28} {success:6.1}% {mean_rank:10.2} {:6.1}% {:6.1}% {:6.1}%", top[0], top[4], top[9])?;
+    }
+    compare_agents(&args, &whole, out)?;
+    plot::draw(&args.plot, &summaries)?;
+    eprintln!("The plot is in {}", args.plot.display());
+    Ok(())
+}
+
+fn rank_held_out(args: &Args, whole: &Repertoire) -> Result<Vec<Ranks>> {
+    let steps = whole.scenario.performances.iter().flat_map(|performance| &performance.steps);
+    let (guests, others): (Vec<_>, Vec<_>) = steps
+        .filter(|step| whole.scenario.kind(step.token).mode == Mode::Speech)
+        .partition(|step| whole.scenario.is_by(step.token, PlayedBy::Guest));
+    let chatter: Vec<String> = others.iter().map(|step| step.text.as_written()).collect();
+    let mut speaker = Speaker::new(&args.models, &whole.menu, &chatter, args.snr)?;
+    let (mut embedder, mut embed) = (args.models.embedder()?, remembering(args.models.embedder()?));
+
+    let (all, wanted) = (guests.len(), guests.len().min(args.turns as usize));
+    let progress = ProgressBar::new(wanted as u64);
+    let (mut ranks, mut seen) = (Vec::new(), 0);
+    for fold in 0..FOLDS {
+        let (repertoire, held_out) = study::hold_out(whole, fold);
+        let ranker = Ranker::new(&repertoire, |texts| embedder.embed(texts))?;
+        let mut study = Study { repertoire: &repertoire, ranker: &ranker, embed: &mut embed };
+        for trial in held_out.iter().flat_map(|performance| study.trials(performance)).collect::<Vec<_>>() {
+            seen += 1;
+            if ranks.len() < seen * wanted / all {
+                let (clean, noisy) = speaker.say(&trial.words)?;
+                ranks.push(study.ranks(&trial, &clean, &noisy));
+                progress.inc(1);
+            }
+        }
+    }
+    progress.finish_and_clear();
+    Ok(ranks)
+}
+
+/// Each agent plays both roles from the same memory. The performances that were held out of it set the standard.
+fn compare_agents(args: &Args, whole: &Repertoire, out: &mut impl Write) -> Result<()> {
+    let tokens = |all: &[Performance]| -> Vec<Vec<Token>> {
+        all.iter().map(|performance| performance.steps.iter().map(|step| step.token).collect()).collect()
+    };
+    let (standard, held_out) = study::hold_out(whole, 0);
+    let references = tokens(&standard.scenario.performances);
+    let scores =
+        |visits: &[Vec<Token>]| format!("{:6.3} {:11.3}", bleu(visits, &references), typicality(visits, &standard));
+    writeln!(out, "\n{:28}   BLEU  typicality  ended with no fault", "visits by")?;
+    writeln!(out, "{:28} {}", "held-out performances", scores(&tokens(&held_out)))?;
+
+    let (mut embedder, mut embed) = (args.models.embedder()?, remembering(args.models.embedder()?));
+    let ranker = Arc::new(Ranker::new(&standard, |texts| embedder.embed(texts))?);
+    for (name, agent) in [("the planner", Agent::Planner), ("the n-gram agent", Agent::Ngram)] {
+        let (mut repertoire, _) = study::hold_out(whole, 0);
+        repertoire.scenario.planning.agent = agent;
+        let (repertoire, ranker) = (Arc::new(repertoire), Arc::clone(&ranker));
+        let company = Company { repertoire, ranker, written_for: whole.menu.clone(), mishaps: 0.0 };
+        let played: Vec<_> = (0..VISITS_OF_EACH_AGENT).map(|seed| company.rehearse(seed, &mut embed)).collect();
+        let sound = played.iter().filter(|visit| visit.faults.is_empty()).count();
+        let visits: Vec<Vec<Token>> = played.into_iter().map(|visit| visit.steps).collect();
+        writeln!(out, "{name:28} {} {sound:13} of {VISITS_OF_EACH_AGENT}", scores(&visits))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,143 @@
+//! The planner in the guest's role: it draws its next step from memory, and says it in recorded words.
+
+use std::time::Duration;
+
+use super::Company;
+use crate::language::phrase;
+use crate::memory::Place;
+use crate::menu::{Amount, ItemId, Line, OptionId, Picked};
+use crate::planner::{Repertoire, Scene};
+use crate::scenario::{By, Change, Mode, PlayedBy, Slot, Token};
+use crate::visit::{Args, Input, OptionView};
+
+/// After this many things said, the guest wants to be done and orders nothing new.
+const LEISURE: usize = 30;
+
+pub enum Intent {
+    Wait(Duration),
+    Do(Input),
+    Say { act: String, words: String, source: Place },
+}
+
+pub struct Guest<'a> {
+    repertoire: &'a Repertoire,
+    mishaps: f32,
+    dice: fastrand::Rng,
+    spoken: usize,
+    pub walked_out: bool,
+}
+
+impl<'a> Guest<'a> {
+    pub fn new(company: &'a Company, dice: fastrand::Rng) -> Self {
+        Self { repertoire: &company.repertoire, mishaps: company.mishaps, dice, spoken: 0, walked_out: false }
+    }
+
+    pub fn next(&mut self, scene: &Scene) -> Intent {
+        let scenario = &self.repertoire.scenario;
+        let leaving = scenario.find(|kind| kind.rule.idle.is_some() && kind.rule.has(Change::End));
+        if let Some(token) = leaving.filter(|_| self.spoken > 0 && self.dice.f32() < self.mishaps / 50.0) {
+            self.walked_out = true;
+            return self.act(scene, token);
+        }
+        match self.draw(scene).filter(|_| self.dice.f32() >= self.mishaps) {
+            Some(token) if scenario.kind(token).mode == Mode::Action => self.act(scene, token),
+            Some(token) => self.speak(scene, token),
+            None => Intent::Wait(Duration::from_secs(self.dice.u64(3..40))),
+        }
+    }
+
+    /// A step as likely as the performances make it. What is left of the chance goes to silence.
+    fn draw(&mut self, scene: &Scene) -> Option<Token> {
+        let (repertoire, mut left) = (self.repertoire, self.dice.f32());
+        let is_hurried = self.spoken > LEISURE && scene.ledger.open_choice(&repertoire.menu).is_none();
+        let mut tokens: Vec<Token> = repertoire.scenario.all_tokens().collect();
+        self.dice.shuffle(&mut tokens);
+        tokens.into_iter().find(|&token| {
+            let kind = repertoire.scenario.kind(token);
+            let is_mine =
+                kind.played_by == PlayedBy::Guest && matches!(kind.rule.by, None | Some(By::Sensed | By::Tapped));
+            let is_shown = !repertoire.memory.places(token).is_empty();
+            if is_mine && is_shown && !(is_hurried && kind.rule.has(Change::Edit)) && scene.can_take(repertoire, token)
+            {
+                left -= scene.likelihood(repertoire, token);
+            }
+            left < 0.0
+        })
+    }
+
+    fn act(&self, scene: &Scene, token: Token) -> Intent {
+        let kind = self.repertoire.scenario.kind(token);
+        let lines = scene.subject_for(self.repertoire, token).lines;
+        let item =
+            lines.first().map(|line| ("item".to_owned(), self.repertoire.menu.item(line.item).name.clone().into()));
+        Intent::Do(Input::Observe { role: kind.role.clone(), action: kind.name.clone(), args: Args::from_iter(item) })
+    }
+
+    fn speak(&mut self, scene: &Scene, token: Token) -> Intent {
+        let (scenario, menu) = (&self.repertoire.scenario, &self.repertoire.menu);
+        let places = self.repertoire.memory.places(token);
+        let source = places[self.dice.usize(..places.len())];
+        self.spoken += 1;
+        let wanted = scene.ledger.wanted();
+        let words = match scene.ledger.open_choice(menu).filter(|_| scenario.rule(token).has(Change::Edit)) {
+            Some((_, options)) => menu.option(options[self.dice.usize(..options.len())]).entry.name.clone(),
+            None if scenario.rule(token).has(Change::Edit) && !wanted.is_empty() && self.dice.f32() < 0.3 => {
+                let mut changed = wanted.clone();
+                let gone = changed.remove(self.dice.usize(..wanted.len()));
+                changed.extend(self.dice.bool().then(|| self.line(gone.item)).filter(|line| *line != gone));
+                phrase::edit(menu, &wanted, &changed)
+            }
+            None => {
+                source.step(scenario).text.fill(|slot, example| Some(self.value(slot, example))).unwrap_or_default()
+            }
+        };
+        Intent::Say { act: scenario.kind(token).name.clone(), words: self.garble(words), source }
+    }
+
+    /// This menu's words in place of the recorded ones.
+    fn value(&mut self, slot: &Slot, example: &str) -> String {
+        let menu = &self.repertoire.menu;
+        let item = ItemId(self.dice.usize(..menu.items.len()));
+        match slot {
+            Slot::Items if !self.repertoire.scenario.orders.one_of_a_kind => phrase::line(menu, &self.line(item)),
+            Slot::Topic if self.dice.f32() < 0.2 => menu.item(item).group.clone(),
+            Slot::Items | Slot::Topic => format!("the {}", menu.item(item).name),
+            _ => example.to_owned(),
+        }
+    }
+
+    fn line(&mut self, item: ItemId) -> Line {
+        let menu = &self.repertoire.menu;
+        let possible: Vec<OptionId> = menu.options_for(item).collect();
+        let mut options: Vec<Picked> = Vec::new();
+        for _ in 0..self.dice.usize(..3).min(possible.len()) {
+            let option = possible[self.dice.usize(..possible.len())];
+            if options.iter().all(|it| menu.option(it.option).entry.group != menu.option(option).entry.group) {
+                options.push(Picked { option, amount: Amount::Normal });
+            }
+        }
+        let quantity = if self.dice.f32() < self.mishaps / 5.0 { 500 } else { self.dice.u32(1..=3) };
+        Line { item, quantity, options }
+    }
+
+    /// Now and then, words are dropped or scrambled.
+    fn garble(&mut self, words: String) -> String {
+        if self.dice.f32() >= 2.0 * self.mishaps {
+            return words;
+        }
+        let heard = words.split_whitespace().filter_map(|word| match self.dice.u8(..4) {
+            0 => None,
+            1 => Some(word.chars().rev().collect()),
+            _ => Some(word.to_owned()),
+        });
+        heard.collect::<Vec<String>>().join(" ")
+    }
+
+    /// The option that was meant, or a wrong one now and then.
+    pub fn choose(&mut self, act: &str, options: &[OptionView]) -> Option<usize> {
+        if self.dice.f32() < self.mishaps / 3.0 {
+            return self.dice.choice(0..options.len());
+        }
+        options.iter().position(|option| option.act == act)
+    }
+}

@@ -1,0 +1,154 @@
+//! Rehearsals: the planner plays every role on a simulated clock, and an audit checks what comes out.
+
+mod audit;
+mod guest;
+mod world;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use audit::Audit;
+pub use audit::Fault;
+use guest::{Guest, Intent};
+use world::World;
+
+use crate::menu::Menu;
+use crate::options::{PAGE, Ranker};
+use crate::planner::Repertoire;
+use crate::scenario::Token;
+use crate::visit::{Effect, Embed, Input, Settings, Visit};
+
+/// A visit that has not ended after this many of the guest's moves has met a dead end.
+const MOST_MOVES: usize = 400;
+
+pub struct Company {
+    pub repertoire: Arc<Repertoire>,
+    pub ranker: Arc<Ranker>,
+    /// The menu that the performances were written for. Its dishes must not leak into a visit on another.
+    pub written_for: Menu,
+    /// From 0 to 1: how often the robot fails, the kitchen voids, and the guest garbles or mistaps.
+    pub mishaps: f32,
+}
+
+#[derive(Debug, Default)]
+pub struct Rehearsal {
+    pub faults: Vec<(Fault, String)>,
+    pub ended: bool,
+    pub orders: usize,
+    pub robot_failures: usize,
+    pub steps: Vec<Token>,
+    pub transcript: Vec<String>,
+}
+
+struct Stage<'a> {
+    visit: Visit,
+    world: World<'a>,
+    audit: Audit<'a>,
+    embed: Embed<'a>,
+    now: Duration,
+    transcript: Vec<String>,
+}
+
+impl Company {
+    /// Plays one visit. A seed always gives the same one.
+    pub fn rehearse(&self, seed: u64, embed: Embed) -> Rehearsal {
+        let mut dice = fastrand::Rng::with_seed(seed);
+        let (repertoire, ranker) = (Arc::clone(&self.repertoire), Arc::clone(&self.ranker));
+        let mut stage = Stage {
+            visit: Visit::new(repertoire, ranker, Settings::default(), dice.u64(..), dice.u64(..)),
+            world: World::new(self, dice.fork()),
+            audit: Audit::new(self),
+            embed: &mut |texts| embed(texts),
+            now: Duration::ZERO,
+            transcript: Vec::new(),
+        };
+        let mut guest = Guest::new(self, dice.fork());
+        for _ in 0..MOST_MOVES {
+            if stage.visit.scene().ended {
+                break;
+            }
+            let intent = guest.next(stage.visit.scene());
+            stage.play(intent, &mut guest);
+        }
+        let ended = stage.visit.scene().ended;
+        Rehearsal {
+            ended,
+            orders: stage.audit.orders,
+            robot_failures: stage.audit.robot_failures,
+            faults: stage.audit.close(ended, guest.walked_out),
+            steps: stage.visit.scene().history.tokens().collect(),
+            transcript: stage.transcript,
+        }
+    }
+}
+
+impl Stage<'_> {
+    fn play(&mut self, intent: Intent, guest: &mut Guest) {
+        match intent {
+            Intent::Wait(span) => return self.pass(span),
+            Intent::Do(input) => _ = self.send(input),
+            Intent::Say { act, words, source } => {
+                self.audit.guest_said(&words);
+                self.send(Input::Say { words, may_proceed: false });
+                let options = self.visit.view().options;
+                match guest.choose(&act, &options[..options.len().min(2 * PAGE)]) {
+                    Some(index) => {
+                        self.note(format!("taps \"{}\"", options[index].text));
+                        self.visit.credit(source);
+                        self.audit.before_choice(&options[index]);
+                        let effects = self.send(Input::Choose { index, turn: None });
+                        self.audit.after_choice(&options[index], &self.visit.answer(&effects));
+                    }
+                    None => _ = self.send(Input::Cancel),
+                }
+            }
+        }
+        self.pass(Duration::from_secs(2));
+    }
+
+    /// Lets the kiosk's timers and the world's reports come in the order in which they fall due.
+    fn pass(&mut self, span: Duration) {
+        let until = self.now + span;
+        loop {
+            let (tick, report) = (self.visit.deadline(), self.world.deadline());
+            let Some(due) = tick.into_iter().chain(report).min().filter(|&due| due <= until) else { break };
+            self.now = self.now.max(due);
+            let input = if report == Some(due) { self.world.pop() } else { None };
+            self.send(input.unwrap_or(Input::Tick));
+        }
+        self.now = until;
+    }
+
+    fn send(&mut self, input: Input) -> Vec<Effect> {
+        match &input {
+            Input::Say { words, .. } => self.note(format!("guest: {words}")),
+            Input::Tick | Input::Choose { .. } => {}
+            other => self.note(format!("{other:?}")),
+        }
+        self.audit.input(&input);
+        let effects = self.visit.step_embedding(self.now, input, self.embed).unwrap_or_else(|refusal| {
+            self.audit.report(Fault::Refused, refusal.to_string());
+            Vec::new()
+        });
+        self.audit.effects(&effects);
+        for effect in &effects {
+            self.world.react(self.now, effect);
+            match effect {
+                Effect::Say(text) => self.note(format!("kiosk: {text}")),
+                Effect::Message { to, text } => self.note(format!("kiosk to {to}: {text}")),
+                Effect::Command(command) => {
+                    self.note(format!("robot: {} {}", command.action, serde_json::json!(command.args)))
+                }
+                Effect::Order(order) => self.note(format!("order: {}", serde_json::json!(order))),
+                Effect::Bill(bill) => self.note(format!("bill: {}", bill.total)),
+                Effect::Alert(alert) => self.note(format!("staff: {}", alert.text)),
+                _ => {}
+            }
+        }
+        effects
+    }
+
+    fn note(&mut self, line: String) {
+        self.transcript.push(format!("{:5} {line}", self.now.as_secs()));
+    }
+}
