@@ -110,6 +110,7 @@ pub struct English {
     pub takes_is: List,
     pub dangling: List,
     pub synonyms: Vec<List>,
+    pub group_synonyms: Vec<List>,
     pub opposites: Vec<List>,
     pub sounds: Vec<String>,
     pub near_sounds: List,

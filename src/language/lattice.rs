@@ -204,7 +204,8 @@ fn unnamed<'a>(lexicon: &Lexicon, tokens: &[Token], mentions: &[Mention], at: us
 
 /// "to lattes", "for large teas": the plural gives the number away.
 fn misheard_number<'a>(lexicon: &Lexicon, tokens: &[Token], at: usize) -> Option<Edge<'a>> {
-    let &number = ENGLISH.numbers.sound_alikes.get(&tokens[at].word)?;
+    let &number =
+        ENGLISH.numbers.sound_alikes.get(&tokens[at].word).filter(|_| tokens[at].cue() != Some(Cue::Article))?;
     let last = tokens[at + 1..].iter().take_while(|token| lexicon.knows(token) && token.pause == Pause::None).last()?;
     let cost = if inflect::is_plural(&last.word) == (number > 1) { -SLIGHT } else { FAIR };
     Some(Edge { kind: Kind::Number(number), span: at..at + 1, cost, trust: 0.9 })

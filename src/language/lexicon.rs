@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::english::{Cue, ENGLISH};
+use super::english::{Cue, ENGLISH, List};
 use super::phrase::{self, Place};
 use super::token::{self, Pause, Token};
 use super::{cost, inflect, likeness};
@@ -70,8 +70,7 @@ impl Lexicon {
         let keys = &lexicon.option_keys;
         lexicon.twins =
             keys.iter().map(|own| (0..keys.len()).filter(|&at| keys[at] == *own).map(OptionId).collect()).collect();
-        let synonyms: Vec<Vec<Vec<Token>>> =
-            ENGLISH.synonyms.iter().map(|list| list.iter().map(token::tokens).collect()).collect();
+        let synonyms = tokenized(&ENGLISH.synonyms);
         let items = menu.item_ids().map(Thing::Item).zip(&menu.items);
         for (thing, entry) in items.chain((0..).map(|at| Thing::Option(OptionId(at))).zip(options())) {
             lexicon.add_entry(thing, entry, &synonyms);
@@ -129,7 +128,11 @@ impl Lexicon {
             }
         }
         if !entry.group.is_empty() && !self.groups.contains(&entry.group) {
-            self.add_name(&token::tokens(&entry.group), Thing::Group(self.groups.len()), cost::MILD, true);
+            let (given, group) = (token::tokens(&entry.group), Thing::Group(self.groups.len()));
+            self.add_name(&given, group, cost::MILD, true);
+            for variant in variants(&given, &tokenized(&ENGLISH.group_synonyms)) {
+                self.add_name(&variant, group, cost::FAIR, false);
+            }
             self.groups.push(entry.group.clone());
         }
     }
@@ -179,6 +182,10 @@ impl Lexicon {
         });
         self.words.len() - 1
     }
+}
+
+fn tokenized(lists: &[List]) -> Vec<Vec<Vec<Token>>> {
+    lists.iter().map(|list| list.iter().map(token::tokens).collect()).collect()
 }
 
 fn is_glue(cue: Cue) -> bool {

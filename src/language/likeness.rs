@@ -24,7 +24,10 @@ pub struct Hearing {
 
 /// The menu's words that could start at a token.
 pub fn hearings(lexicon: &Lexicon, tokens: &[Token], at: usize, spoken: bool) -> Vec<Hearing> {
-    let mut found = Vec::new();
+    let number = ENGLISH.numbers.sound_alikes.get(&tokens[at].word).filter(|_| spoken);
+    let as_number = |word| Hearing { length: 1, word, cost: cost::FAIR, trust: 0.9, needs_support: true };
+    let mut found: Vec<Hearing> =
+        number.and_then(|it| lexicon.word(&it.to_string())).map(as_number).into_iter().collect();
     for length in 1..=MOST_MERGED.min(tokens.len() - at) {
         let run = &tokens[at..at + length];
         if length > 1 && run[length - 1].pause == Pause::Stop {

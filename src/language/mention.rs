@@ -136,7 +136,11 @@ impl Finder<'_> {
             let is_measure =
                 walk.span.len() > 1 && self.tokens[walk.span.start].key.starts_with(|c: char| c.is_ascii_digit());
             let is_usable = name.is_given && (walk.has_telling_word || is_measure) && !self.is_look_alike(&walk, name);
-            if !is_usable || walk.needs_support && walk.sense.missing.iter().any(|&it| !self.lexicon.words[it].is_glue)
+            // Part of a name, and a loose guess at that, is no evidence.
+            let is_far_fetched = !walk.has_exact_word && walk.sense.trust < 0.9;
+            if !is_usable
+                || is_far_fetched
+                || walk.needs_support && walk.sense.missing.iter().any(|&it| !self.lexicon.words[it].is_glue)
             {
                 return;
             }
@@ -220,6 +224,8 @@ impl Finder<'_> {
 
     /// Orders the senses of one span, with one for each thing.
     fn ranked(&self, span: Range<usize>, mut senses: Vec<Sense>) -> Mention {
+        senses.sort_by(|a, b| a.thing.cmp(&b.thing).then(a.cost.total_cmp(&b.cost)));
+        senses.dedup_by_key(|sense| sense.thing);
         let words_of = |sense: &Sense| &self.lexicon.names[sense.name].words;
         let later = &self.tokens[span.end..self.tokens.len().min(span.end + NEARBY)];
         let is_completed_nearby = |sense: &Sense| {
@@ -237,7 +243,13 @@ impl Finder<'_> {
                         && (other.missing.is_empty() && other.cost <= sense.cost
                             || words_of(other).iter().all(|word| words_of(sense).contains(word)));
                     match other.thing {
-                        Thing::Group(_) => 0.0,
+                        // "Tea" is the group before it is short for one of its teas.
+                        Thing::Group(_) => when(
+                            other.missing.is_empty()
+                                && !sense.missing.is_empty()
+                                && matches!(sense.thing, Thing::Item(_)),
+                            FAIR,
+                        ),
                         // A menu may have both "veggie" and "veggies".
                         _ if is_same_kind && sense.missing.is_empty() && other.thing != sense.thing => when(
                             is_spelled_so(other) && !is_spelled_so(sense) && other.cost <= sense.cost + SLIGHT,
@@ -261,8 +273,6 @@ impl Finder<'_> {
             })
             .collect();
         senses.iter_mut().zip(outranked).for_each(|(sense, cost)| sense.cost += cost);
-        senses.sort_by(|a, b| a.thing.cmp(&b.thing).then(a.cost.total_cmp(&b.cost)));
-        senses.dedup_by_key(|sense| sense.thing);
         cost::prune(&mut senses, 24, |sense| sense.cost);
         Mention { span, senses }
     }

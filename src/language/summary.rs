@@ -4,6 +4,7 @@ use super::allergy::is_allergen;
 use super::english::Cue;
 use super::lattice::{Kind, Piece};
 use super::lexicon::{Lexicon, Thing};
+use super::mention::Sense;
 use super::token::{self, Pause, Token};
 use super::{Topic, cost};
 use crate::menu::Menu;
@@ -27,7 +28,11 @@ pub fn frame(text: &str, tokens: &[Token], pieces: &[Piece]) -> String {
 pub fn topic(lexicon: &Lexicon, menu: &Menu, tokens: &[Token], pieces: &[Piece], allergies: &[String]) -> Topic {
     let mut topic = Topic::default();
     for senses in pieces.iter().map(Piece::senses) {
-        let close = || senses.iter().filter(|sense| sense.cost <= senses[0].cost + cost::MILD);
+        let is_group = |sense: &Sense| matches!(sense.thing, Thing::Group(_)) && sense.missing.is_empty();
+        let names_group = senses.iter().any(is_group);
+        let close = || {
+            senses.iter().filter(|it| it.cost <= senses[0].cost + cost::MILD && (it.missing.is_empty() || !names_group))
+        };
         let mut groups = Vec::new();
         for sense in close() {
             match sense.thing {

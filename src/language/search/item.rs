@@ -91,8 +91,13 @@ impl Search<'_> {
             _ => 0.0,
         };
         let is_run_on = self.runs_on_from_item(noun) && is_same_group;
+        let is_misheard = self.context.spoken
+            && noun.count > Some(2)
+            && !noun.is_measured
+            && !self.grammar.token(head).word.ends_with('s');
         let is_uncounted = noun.count.is_none() && self.is_plural(head, item) && noun.pointer != Pointer::Article;
-        let draft = draft.at_cost(cost + when(is_run_on, FAIR)).doubted(if is_uncounted { 0.8 } else { 1.0 });
+        let draft =
+            draft.at_cost(cost + when(is_run_on, FAIR)).doubted(if is_uncounted || is_misheard { 0.75 } else { 1.0 });
         let line = Line { quantity: noun.count.unwrap_or(1), ..Line::of(item) };
         // "Another latte" is most likely made like the last one.
         let Some(like) = like.filter(|&at| noun.pointer == Pointer::Another && !draft.lines[at].options.is_empty())
@@ -139,7 +144,11 @@ impl Search<'_> {
         let base = match draft.verb {
             _ if noun.pointer == Pointer::Another => return Vec::new(),
             _ if noun.is_definite() || is_changing || is_only || !noun.wishes_for_it.is_empty() => 0.0,
-            Verb::Order if !draft.has_noun => MILD,
+            // "Yes, a latte" agrees to the one that was read back.
+            Verb::Order if !draft.has_noun => when(
+                !self.grammar.pieces[..noun.start].iter().any(|it| matches!(it.cue(), Some(Cue::Yes | Cue::Agree))),
+                MILD,
+            ),
             Verb::Order if noun.is_bare() => SLIGHT,
             Verb::Order => HEAVY + SLIGHT,
             _ => LAST_RESORT,
@@ -347,6 +356,11 @@ impl Search<'_> {
             self.grammar.token(head).is_common() || self.runs_on_from_item(noun) && self.grammar.token(head).is_kind();
         let is_idle =
             is_vague || is_spelled_out && noun.pointer != Pointer::Article && !self.grammar.pieces[head].is_item();
+        let is_item_too = self.grammar.pieces[head]
+            .senses()
+            .iter()
+            .any(|it| matches!(it.thing, Thing::Item(_)) && it.missing.is_empty() && it.cost < SLIGHT);
+        let draft = &draft.at_cost(when(is_item_too, FAIR));
         drafts.extend(noun.wishes.is_empty().then(|| draft.at_cost(when(!is_idle, HEAVY))));
         let offered = self.menu.item_ids().filter(|&item| is_member(item) && self.menu.item(item).available);
         let guess = draft.at_cost(MILD + when(is_idle, HEAVY)).doubted(0.9);

@@ -27,7 +27,15 @@ impl Search<'_> {
                         drafts.extend(self.place_option(&draft, wish, option, reach, is_bound));
                     }
                 }
-                Thing::Group(group) => drafts.extend(self.whole_group(draft, wish, &self.lexicon.groups[group])),
+                Thing::Group(group) => {
+                    let is_option_too =
+                        piece.senses().iter().any(|it| matches!(it.thing, Thing::Option(_)) && it.missing.is_empty());
+                    drafts.extend(self.whole_group(
+                        draft.at_cost(when(is_option_too, SEVERE)),
+                        wish,
+                        &self.lexicon.groups[group],
+                    ));
+                }
                 Thing::Item(_) => {}
             }
         }
@@ -187,6 +195,11 @@ impl Search<'_> {
                 || draft.pool.is_some()
                 || self.grammar.cue(wish.at + 1) == Some(Cue::Instead);
             if rival.is_some_and(|rival| !was_in(rival) && !is_second_thought && !draft.is_copy) {
+                // "Oat milk ... and the milk" says less the second time, and does not contradict.
+                let keys = self.lexicon.option_keys(option);
+                if rival.is_some_and(|rival| keys.iter().all(|key| self.lexicon.option_keys(rival).contains(key))) {
+                    return vec![draft.at_cost(FAIR).doubted(0.9)];
+                }
                 let kept = draft.at_cost(SEVERE).doubted(0.7);
                 return vec![put(draft.at_cost(HEAVY + MILD).doubted(0.7), reach.amount), kept];
             }
@@ -235,7 +248,10 @@ impl Search<'_> {
             let is_old = at < self.context.order.len();
             draft.lines[at].options.retain(|picked| !is_old || !is_in_group(picked));
         }
-        Some(draft)
+        let is_unanswered = wish.denial.is_none()
+            && self.grammar.cue_before(wish.start) == Some(Cue::With)
+            && !self.grammar.token(wish.at).is_common();
+        Some(if is_unanswered { draft.doubted(0.65) } else { draft })
     }
 
     /// The option as this item has it. A menu may list one name several times, for different items.
