@@ -55,11 +55,15 @@ function findFaults() {
 
 const url = process.argv[2];
 const { browser, page } = await openScreen(url, { width: 800, height: 480 });
-const connected = new Promise((resolve) => page.routeWebSocket(/socket/, resolve));
+let socket;
+await page.routeWebSocket(/socket/, (opened) => {
+  socket = opened;
+  socket.send(JSON.stringify({ menu }));
+  socket.send(JSON.stringify({ screen: screens.held }));
+});
 await page.goto(url);
-const socket = await connected;
+await page.locator("#held").waitFor();
 const heartbeat = setInterval(() => socket.send('{"level": 0.5}'), 500);
-socket.send(JSON.stringify({ menu }));
 
 let checked = 0;
 for (const [width, height] of SIZES) {
