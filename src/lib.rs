@@ -20,6 +20,8 @@ mod options;
 mod visit;
 
 mod learn;
+#[cfg(test)]
+mod testing;
 
 mod audio;
 mod models;

@@ -21,7 +21,7 @@ pub struct ScenarioArgs {
     /// A menu file to use in place of the scenario's own
     #[arg(long, value_name = "FILE")]
     pub menu: Option<PathBuf>,
-    /// Where the kiosk stands, as orders and commands name it [default: "table 1"]
+    /// Where the kiosk stands, as orders and commands name it [default: the scenario's]
     #[arg(long, value_name = "NAME")]
     pub place: Option<String>,
     /// The three-letter code of the menu's currency [default: USD]
@@ -95,7 +95,8 @@ impl ScenarioArgs {
         let sure = self.sure.unwrap_or_default();
         ensure!((0.0..=1.0).contains(&sure), "{sure} is no confidence; set `sure` between 0 and 1");
         let (scenario, menu) = self.load_with_menu()?;
-        Ok(Repertoire::new(scenario, menu, self.place.as_deref().unwrap_or("table 1"), &currency))
+        let place = self.place.clone().unwrap_or_else(|| scenario.place.clone());
+        Ok(Repertoire::new(scenario, menu, &place, &currency))
     }
 
     /// The live kiosk, which goes ahead with sure options and starts new visits by itself.

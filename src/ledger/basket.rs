@@ -47,17 +47,15 @@ impl Ledger {
             // Half of a swap would leave the guest with both.
             return too_late.into_iter().for_each(|id| self.notify_too_late(id, menu));
         }
-        let before = std::mem::take(&mut self.added);
-        self.removed = removed;
-        let is_absurd = |line: &&Line| line.quantity > rules.most_of_one && !rules.one_of_a_kind;
-        if let Some(line) = added.iter().find(is_absurd) {
-            self.notify(Slot::TooMany, phrase::line(menu, line));
+        let before = self.added.clone();
+        let is_swap =
+            removed.iter().any(|it| !self.removed.contains(it)) || before.iter().any(|it| !added.contains(it));
+        let admitted: Vec<Line> = added.iter().filter_map(|line| self.admit(line.clone(), menu, rules)).collect();
+        if is_swap && admitted.len() < added.len() {
+            // What cannot be had is no reason to lose what it was to replace.
+            return;
         }
-        for line in added.iter().filter(|line| !is_absurd(line)) {
-            if let Some(line) = self.admit(line.clone(), menu, rules) {
-                self.added.push(line);
-            }
-        }
+        (self.added, self.removed) = (admitted, removed);
         let fresh: Vec<Line> = self.added.iter().filter(|line| !before.contains(line)).cloned().collect();
         self.check_allergies(&fresh, menu);
     }
@@ -101,6 +99,10 @@ impl Ledger {
                 return None;
             }
             line.quantity = 1;
+        }
+        if line.quantity > rules.most_of_one {
+            self.notify(Slot::TooMany, phrase::line(menu, &line));
+            return None;
         }
         line.options.retain(|picked| {
             let option = &menu.option(picked.option).entry;

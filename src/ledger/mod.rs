@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 pub use allergies::conflict;
 
 use crate::language::Details;
-use crate::menu::{Line, Menu};
+use crate::menu::{ItemId, Line, Menu};
 use crate::scenario::{Orders, Slot};
 
 /// Names a sent line for as long as the visit lasts.
@@ -132,6 +132,11 @@ impl Ledger {
     pub fn owed(&self, rules: &Orders) -> impl Iterator<Item = &Entry> {
         let last = rules.stages.len() - 1;
         self.entries.iter().filter(move |entry| entry.stage < last)
+    }
+
+    /// Whether a thing that is one of a kind has reached the last stage.
+    pub fn is_done_with(&self, item: ItemId, rules: &Orders) -> bool {
+        rules.one_of_a_kind && self.entries.iter().any(|it| it.line.item == item && it.stage + 1 == rules.stages.len())
     }
 
     /// Moves lines on to a stage. None goes back.

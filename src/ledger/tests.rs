@@ -1,1 +1,73 @@
-//! Tests.
+//! The ledger alone, with no planner to keep it in order.
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+use crate::problem::Source;
+
+fn menu() -> Menu {
+    Menu::parse(&Source::new("menu.csv", "name,price,available\nsoup,5,\ntea,2,\npie,4,\ncrab,9,no\n")).unwrap()
+}
+
+fn line(item: usize, quantity: u32) -> Line {
+    Line { quantity, ..Line::of(ItemId(item)) }
+}
+
+fn send(ledger: &mut Ledger, order: &[Line]) -> Vec<Ticket> {
+    ledger.edit(order, &menu(), &Orders::default());
+    ledger.progress = Progress::Read;
+    ledger.confirm();
+    ledger.place()
+}
+
+#[test]
+fn only_a_basket_that_was_read_back_as_it_stands_is_sent() {
+    let mut ledger = Ledger::default();
+    ledger.edit(&[line(0, 1)], &menu(), &Orders::default());
+    ledger.progress = Progress::Read;
+    ledger.edit(&[line(0, 2)], &menu(), &Orders::default());
+    ledger.confirm();
+    assert_eq!(ledger.place(), []);
+}
+
+#[test]
+fn a_swap_that_comes_too_late_changes_nothing() {
+    let mut ledger = Ledger::default();
+    send(&mut ledger, &[line(0, 1)]);
+    ledger.lock(&[EntryId(0)], &menu());
+    assert_eq!(send(&mut ledger, &[line(1, 1)]), []);
+    assert_eq!((ledger.wanted(), &ledger.notices[&Slot::TooLate]), (vec![line(0, 1)], &vec!["the soup".to_owned()]));
+}
+
+#[test]
+fn a_swap_that_cannot_be_had_keeps_what_it_was_to_replace() {
+    for impossible in [line(3, 1), line(0, 500)] {
+        let mut ledger = Ledger::default();
+        ledger.edit(&[line(0, 1)], &menu(), &Orders::default());
+        ledger.edit(&[impossible], &menu(), &Orders::default());
+        assert_eq!((ledger.wanted(), ledger.notices.len()), (vec![line(0, 1)], 1));
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn the_tickets_add_up_to_what_is_wanted_and_to_the_bill(
+        orders in prop::collection::vec(prop::collection::vec((0..3_usize, 1..4_u32), 0..4), 1..6)
+    ) {
+        let (mut ledger, mut kitchen) = (Ledger::default(), [0_i64; 3]);
+        for order in orders {
+            let order: Vec<Line> = order.into_iter().map(|(item, quantity)| line(item, quantity)).collect();
+            for ticket in send(&mut ledger, &order) {
+                prop_assert_eq!(ticket.amends.is_some(), !ticket.removes.is_empty());
+                ticket.lines.iter().for_each(|(_, it)| kitchen[it.item.0] += i64::from(it.quantity));
+                ticket.removes.iter().for_each(|(_, it)| kitchen[it.item.0] -= i64::from(it.quantity));
+            }
+            let wanted = |item| order.iter().filter(|it| it.item.0 == item).map(|it| i64::from(it.quantity)).sum::<i64>();
+            prop_assert_eq!(kitchen, [0, 1, 2].map(wanted));
+        }
+        prop_assert_eq!(ledger.bill(&menu()).1, kitchen[0] * 500 + kitchen[1] * 200 + kitchen[2] * 400);
+    }
+}

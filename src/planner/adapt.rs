@@ -38,7 +38,9 @@ impl Scene {
                 Subject::of(self.suggest(repertoire, rule).map(Line::of).into_iter().collect())
             }
             Some(SubjectRule::Topic) => {
-                let in_stock = self.topic.items.iter().filter(|&&item| repertoire.menu.item(item).available);
+                let is_done = |item| self.ledger.is_done_with(item, &repertoire.scenario.orders);
+                let in_stock =
+                    self.topic.items.iter().filter(|&&it| repertoire.menu.item(it).available && !is_done(it));
                 Subject::of(in_stock.map(|&item| Line::of(item)).filter(among).collect())
             }
             None if self.calls_for(repertoire, token) => self.caused_subject(repertoire, token),

@@ -13,6 +13,8 @@ mod scene;
 mod select;
 mod slots;
 mod suggest;
+#[cfg(test)]
+mod tests;
 
 pub use adapt::Subject;
 pub use scene::{Done, Move, Outcome, Scene};

@@ -187,6 +187,13 @@ impl Scene {
         step.unknown.iter().for_each(|words| self.ledger.notify(Slot::Unknown, words.clone()));
         self.topic = step.topic.clone();
         self.focus = self.topic.items.first().copied().or(self.focus).filter(|_| step.edit.is_none());
+        if repertoire.scenario.rule(step.token).subject == Some(SubjectRule::Topic) {
+            for &item in &step.topic.items {
+                if self.ledger.is_done_with(item, &repertoire.scenario.orders) {
+                    self.ledger.notify(Slot::Already, format!("the {}", menu.item(item).name));
+                }
+            }
+        }
         let items = step.topic.items.iter().map(|&id| (menu.item(id), "the "));
         for (entry, article) in items.chain(step.topic.options.iter().map(|&id| (&menu.option(id).entry, ""))) {
             if !entry.available {

@@ -51,11 +51,7 @@ impl Filler<'_> {
             Slot::Removed => self.lines(ledger.removals().into_iter().map(|(_, line)| line)),
             Slot::Owed => self.lines(ledger.owed(orders).map(line_of)),
             Slot::Cooking => self.lines(ledger.owed(orders).filter(|entry| entry.stage == 0).map(line_of)),
-            Slot::Remaining => {
-                let last = orders.stages.len() - 1;
-                let is_done = |&id: &ItemId| ledger.entries.iter().any(|it| it.line.item == id && it.stage == last);
-                self.lines(menu.item_ids().filter(|id| !is_done(id)).map(Line::of))
-            }
+            Slot::Remaining => self.lines(menu.item_ids().filter(|&id| !ledger.is_done_with(id, orders)).map(Line::of)),
             Slot::Itemized => joined(self.to_pay().iter().map(|line| self.with_price(line)), "and"),
             Slot::Total => self.total(),
 

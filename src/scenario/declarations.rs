@@ -54,6 +54,7 @@ pub fn parse(source: &Source) -> Result<Scenario, Problems> {
 
     let mut scenario = Scenario {
         title: file.title,
+        place: file.place.unwrap_or_else(|| "kiosk".to_owned()),
         invitation: file.invitation,
         demo: file.demo,
         orders: file.orders,

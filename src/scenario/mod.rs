@@ -66,6 +66,8 @@ pub struct EventKind {
 #[derive(Clone, Debug)]
 pub struct Scenario {
     pub title: String,
+    /// Where the kiosk stands, unless its owner says otherwise.
+    pub place: String,
     pub invitation: String,
     /// What a guest says in a demonstration, in order.
     pub demo: Vec<String>,

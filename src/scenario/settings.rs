@@ -13,6 +13,7 @@ pub struct File {
     #[serde(rename = "format")]
     pub _format: u32,
     pub title: String,
+    pub place: Option<String>,
     #[serde(default)]
     pub invitation: String,
     #[serde(default)]

@@ -3,6 +3,8 @@
 mod devices;
 mod io;
 mod outbox;
+#[cfg(test)]
+mod tests;
 mod timers;
 mod turn;
 mod view;
@@ -58,6 +60,7 @@ pub enum Refusal {
     NoOrders,
 }
 
+#[derive(Clone)]
 pub struct Visit {
     repertoire: Arc<Repertoire>,
     ranker: Arc<Ranker>,

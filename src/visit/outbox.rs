@@ -9,6 +9,7 @@ use crate::ledger::{EntryId, Ledger, OrderIndex, Ticket};
 use crate::menu::Line;
 use crate::planner::{Outcome, Plan, Repertoire};
 
+#[derive(Clone)]
 pub struct Outbox {
     dice: fastrand::Rng,
     pub visit: VisitId,

@@ -11,7 +11,7 @@ const LINGER: Duration = Duration::from_secs(8);
 /// How long a robot may say nothing about a command before a person is told.
 const ROBOT_SILENCE: Duration = Duration::from_secs(180);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Clocks {
     pub began: Option<Duration>,
     /// The latest step, touch or expiry.

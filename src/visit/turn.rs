@@ -17,7 +17,7 @@ const STOP: &str = "stop";
 const CALL_STAFF: &str = "call-staff";
 
 /// The options on the screen.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Offer {
     pub turn: TurnId,
     pub heard: Option<String>,
@@ -25,11 +25,14 @@ pub struct Offer {
     pub views: Vec<OptionView>,
     pub sure: bool,
     pub proceeds_at: Option<Duration>,
+    /// The words have been counted as a miss already.
+    missed: bool,
     /// The order that the options were worked out for.
     order: Vec<Line>,
 }
 
 /// Words that await their embeddings.
+#[derive(Clone)]
 pub struct Pending {
     words: String,
     transcripts: Vec<Transcript>,
@@ -81,11 +84,12 @@ impl Visit {
         pending.transcripts.iter_mut().zip(vectors).for_each(|(transcript, vector)| transcript.vector = vector);
         let ranking = self.ranker.rank(&self.repertoire, &self.scene, &pending.transcripts, UseContext::Yes);
         // Talk that is overheard while nobody is being served gets no answer.
-        if ranking.is_miss && (!pending.spoken || self.has_started()) {
+        let is_answered = ranking.is_miss && (!pending.spoken || self.has_started());
+        if is_answered {
             self.miss();
         }
         self.present(Some(pending.words), ranking.meanings);
-        self.offer.turn = turn;
+        (self.offer.turn, self.offer.missed) = (turn, is_answered);
         let Some(first) = self.offer.views.first() else { return };
         // A misheard yes would send an order, so it has to leave half as much doubt.
         let doubt_allowed = (1.0 - self.settings.sure_from) * if first.places && pending.spoken { 0.5 } else { 1.0 };
@@ -159,7 +163,7 @@ impl Visit {
     }
 
     pub(super) fn cancel(&mut self) {
-        if self.offer.heard.take().is_some() && self.has_started() {
+        if self.offer.heard.take().is_some() && self.has_started() && !self.offer.missed {
             self.miss();
         }
         self.offer_from_context();
@@ -237,7 +241,7 @@ impl Visit {
     fn present(&mut self, heard: Option<String>, meanings: Vec<Meaning>) {
         let views = meanings.iter().map(|meaning| self.foresee(meaning)).collect();
         let (turn, order) = (self.next_turn(), self.scene.ledger.wanted());
-        self.offer = Offer { turn, heard, meanings, views, sure: false, proceeds_at: None, order };
+        self.offer = Offer { turn, heard, meanings, views, order, ..Offer::default() };
     }
 
     /// What choosing a meaning would lead to, found by letting the planner respond to it on a copy of the scene.

@@ -23,7 +23,6 @@ use speaker::Speaker;
 
 const CAVEAT: &str = "The guest is simulated: its lines come from performances held out of memory, and its voice is \
                       synthesized.\nThis is no match for the thesis's study with people.";
-const VISITS_OF_EACH_AGENT: u64 = 100;
 
 /// Compare text, speech and context as ways to find what a guest meant.
 #[derive(clap::Args, Debug)]
@@ -34,6 +33,9 @@ pub struct Args {
     /// How far, in dB, the speech stands above the babble in the noisy conditions
     #[arg(long, default_value_t = 5, value_name = "DB", allow_negative_numbers = true)]
     snr: i8,
+    /// How many visits each agent plays for its BLEU and typicality scores
+    #[arg(long, default_value_t = 100, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    visits: u64,
     /// Where to write the plot
     #[arg(long, default_value = "study.svg", value_name = "FILE")]
     plot: PathBuf,
@@ -116,10 +118,10 @@ fn compare_agents(args: &Args, whole: &Repertoire, out: &mut impl Write) -> Resu
         repertoire.scenario.planning.agent = agent;
         let (repertoire, ranker) = (Arc::new(repertoire), Arc::clone(&ranker));
         let company = Company { repertoire, ranker, written_for: whole.menu.clone(), mishaps: 0.0 };
-        let played: Vec<_> = (0..VISITS_OF_EACH_AGENT).map(|seed| company.rehearse(seed, &mut embed)).collect();
+        let played: Vec<_> = (0..args.visits).map(|seed| company.rehearse(seed, &mut embed)).collect();
         let sound = played.iter().filter(|visit| visit.faults.is_empty()).count();
         let visits: Vec<Vec<Token>> = played.into_iter().map(|visit| visit.steps).collect();
-        writeln!(out, "{name:28} {} {sound:13} of {VISITS_OF_EACH_AGENT}", scores(&visits))?;
+        writeln!(out, "{name:28} {} {sound:13} of {}", scores(&visits), args.visits)?;
     }
     Ok(())
 }

@@ -12,6 +12,7 @@ use crate::visit::{
 
 /// The kiosk takes no more steps than this in answer to one input, unless it is going round in circles.
 const LONGEST_ANSWER: usize = 12;
+const MOST_UNPROMPTED: usize = 12;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
 pub enum Fault {
@@ -74,6 +75,9 @@ pub struct Audit<'a> {
     command: Option<Command>,
     dropped: Vec<NamedLine>,
     may_place: bool,
+    /// Only time has passed, and how often each step was taken at such a moment since the last order.
+    is_unprompted: bool,
+    unprompted: BTreeMap<String, usize>,
     kiosk_words: String,
     guest_words: String,
     faults: Vec<(Fault, String)>,
@@ -90,6 +94,8 @@ impl<'a> Audit<'a> {
             command: None,
             dropped: Vec::new(),
             may_place: false,
+            is_unprompted: false,
+            unprompted: BTreeMap::new(),
             kiosk_words: String::new(),
             guest_words: String::new(),
             faults: Vec::new(),
@@ -127,6 +133,7 @@ impl<'a> Audit<'a> {
     }
 
     pub fn input(&mut self, input: &Input) {
+        self.is_unprompted = *input == Input::Tick;
         match input {
             Input::Result { id, state, .. } => self.result(id, *state),
             Input::OrderStatus { id, state: OrderState::Void } => self.sent.retain(|sent| sent.order != *id),
@@ -146,6 +153,13 @@ impl<'a> Audit<'a> {
         }
         for effect in effects {
             match effect {
+                Effect::Decided(decision) if self.is_unprompted => {
+                    let times = self.unprompted.entry(decision.step.clone()).or_default();
+                    *times += 1;
+                    if *times == MOST_UNPROMPTED + 1 {
+                        self.report(Fault::Loop, format!("\"{}\" keeps coming back", decision.step));
+                    }
+                }
                 Effect::Say(text) | Effect::Message { text, .. } => self.speech(text),
                 Effect::Order(order) => self.order(order),
                 Effect::Bill(bill) => self.bill(bill),
@@ -196,6 +210,7 @@ impl<'a> Audit<'a> {
     }
 
     fn order(&mut self, order: &Order) {
+        self.unprompted.clear();
         self.orders += usize::from(!order.lines.is_empty());
         for changed in order.lines.iter().chain(&order.removes) {
             let read_back = self.menu().find_item(&changed.line.item).map(|item| {

@@ -2,6 +2,8 @@
 
 mod audit;
 mod guest;
+#[cfg(test)]
+mod tests;
 mod world;
 
 use std::sync::Arc;

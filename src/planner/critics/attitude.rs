@@ -11,3 +11,19 @@ pub fn object(wording: &Wording) -> Option<Objection> {
         None => Some(Objection { reason: "it has no attitude", weight: 2 }),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::scenario::Critic;
+    use crate::testing::Table;
+
+    #[test]
+    fn without_it_the_attitude_swings() {
+        let scene = |line| format!("== first ==|guest: Hello. [hello]|host: {line}");
+        let table =
+            Table::staged("", &[&scene("Good day. [hi, polite]"), &scene("What? [hi, terse]"), &scene("Hi. [hi]")]);
+        let slips = |table: Table| table.say("Hello.", "hello").said != ["Good day."];
+        assert!(!table.seeds().any(slips));
+        assert!(table.without(Critic::Attitude).seeds().any(slips));
+    }
+}

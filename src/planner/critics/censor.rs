@@ -18,3 +18,23 @@ pub fn object(wording: &Wording) -> Option<Objection> {
     let offends = words(wording.text).any(|word| is_banned(word) && !is_on_menu(word));
     offends.then_some(Objection { reason: "it has a banned word", weight: 32 })
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::scenario::Critic;
+    use crate::testing::Table;
+
+    #[test]
+    fn without_it_the_kiosk_swears() {
+        let table = Table::staged(
+            "",
+            &[
+                "== first ==|guest: Hello. [hello]|host: Hi. [hi]",
+                "== first ==|guest: Hello. [hello]|host: Damn, hi. [hi]",
+            ],
+        );
+        let swears = |table: Table| table.seeds().any(|it| it.say("Hello.", "hello").said == ["Damn, hi."]);
+        assert!(!swears(table.clone()));
+        assert!(swears(table.without(Critic::Censor)));
+    }
+}

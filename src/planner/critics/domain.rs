@@ -17,3 +17,21 @@ pub fn object(candidate: &Candidate) -> Option<String> {
     }
     scene.bar(candidate.repertoire, candidate.token, candidate.subject)
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::scenario::Critic;
+    use crate::testing::Table;
+
+    #[test]
+    fn without_it_the_bill_comes_before_the_meal() {
+        let rules = "[roles.host.says]|serve = { sets = ['served'] }|bill = { needs = ['served'] }";
+        let serving = "== first ==|guest: Soup, please. [ask]|host: Your soup. [serve]";
+        let table =
+            Table::staged(rules, &[&format!("{serving}|== second ==|guest: The bill. [bill]|host: Pay up. [bill]")]);
+        let bills = |table: Table| table.say("The bill.", "bill").has_taken("bill");
+        assert!(!bills(table.clone()));
+        assert!(bills(table.clone().say("Soup, please.", "ask")));
+        assert!(bills(table.without(Critic::Domain)));
+    }
+}

@@ -16,3 +16,16 @@ pub fn object(candidate: &Candidate) -> Option<String> {
         .filter(|&resource| scene.resources.contains(resource))
         .map(|resource| format!("the {resource} is in use"))
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::scenario::Critic;
+    use crate::testing::Table;
+
+    #[test]
+    fn without_it_the_robot_is_sent_for_a_second_tray() {
+        let play = |table: Table| table.order("a lemonade").order("a cola").ready(0).ready(1).actions();
+        assert_eq!(play(Table::bundled("restaurant")), ["pick-up"]);
+        assert_eq!(play(Table::bundled("restaurant").without(Critic::ResourceConflict)), ["pick-up", "pick-up"]);
+    }
+}

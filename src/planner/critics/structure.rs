@@ -18,3 +18,18 @@ pub fn object(candidate: &Candidate) -> Option<String> {
     (!story.may_follow(latest, next))
         .then(|| format!("no performance has \"{}\" after \"{}\"", name(next), name(latest)))
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::scenario::Critic;
+    use crate::testing::Table;
+
+    #[test]
+    fn without_it_the_story_goes_backward() {
+        let whole = "== first ==|host: Take a seat. [seat]|== second ==|guest: Goodbye. [bye]|host: Bye. [bye]";
+        let table = Table::staged("", &[whole; 3]);
+        let play = |table: Table| table.say("Goodbye.", "bye").wait(15).said;
+        assert_eq!(play(table.clone()), ["Bye."]);
+        assert_eq!(play(table.without(Critic::Structure)), ["Bye.", "Take a seat."]);
+    }
+}

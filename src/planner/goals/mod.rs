@@ -13,7 +13,7 @@ mod respond_to_sequence;
 use super::history::{Attach, Event};
 use super::{Repertoire, Scene};
 use crate::memory::{Follower, Place, Tally};
-use crate::scenario::{Goal, Label, PlayedBy, Token};
+use crate::scenario::{Goal, Label, Mode, PlayedBy, Token};
 
 /// A step, where it would go, and the recordings that have it there.
 pub struct Proposal<'a> {
@@ -24,7 +24,7 @@ pub struct Proposal<'a> {
 
 /// A goal's proposals, the one that it favours first.
 pub fn propose<'a>(goal: Goal, repertoire: &'a Repertoire, scene: &Scene) -> Vec<Proposal<'a>> {
-    match goal {
+    let mut proposals = match goal {
         Goal::RespondToSequence => respond_to_sequence::propose(repertoire, scene),
         Goal::ExtendCompletedEvent => extend_completed_event::propose(repertoire, scene),
         Goal::MeetNeed => meet_need::propose(repertoire, scene),
@@ -34,7 +34,10 @@ pub fn propose<'a>(goal: Goal, repertoire: &'a Repertoire, scene: &Scene) -> Vec
         Goal::ExtendStructure => extend_structure::propose(repertoire, scene),
         Goal::ExtendScenario => extend_scenario::propose(repertoire, scene),
         Goal::FollowNgrams => follow_ngrams::propose(repertoire, scene),
-    }
+    };
+    // A failure is something that happens to the kiosk, never something that it sets out to do.
+    proposals.retain(|proposal| repertoire.scenario.kind(proposal.token).mode != Mode::Failure);
+    proposals
 }
 
 /// Whether a goal starts something new, and so waits while it is someone else's turn.

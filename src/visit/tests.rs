@@ -1,0 +1,120 @@
+//! Turns, timers and the buttons.
+
+use super::*;
+use crate::testing::Table;
+
+fn live(name: &str) -> Table {
+    Table::bundled(name).with(Settings { live: true, ..Settings::default() })
+}
+
+#[test]
+fn a_sure_option_goes_ahead_after_a_moment_unless_the_guest_steps_in() {
+    let table = live("counter").typed("Two espressos, please.");
+    assert!(table.visit.view().sure && table.visit.view().order.is_empty());
+    assert_eq!(table.clone().wait(2).visit.view().order.len(), 1);
+    assert!(table.clone().send(Input::Touch).wait(2).visit.view().order.is_empty());
+    let speaking = table.send(Input::SpeechStarted).wait(5);
+    assert!(speaking.visit.view().order.is_empty());
+    assert_eq!(speaking.send(Input::Heard(None)).wait(2).visit.view().order.len(), 1, "it was only a noise");
+}
+
+#[test]
+fn the_owner_can_require_a_tap_to_place_an_order() {
+    let settings = Settings { live: true, tap_to_confirm: true, ..Settings::default() };
+    let table = Table::bundled("counter").with(settings).say("an espresso", "order").typed("Yes.").wait(5);
+    assert!(table.orders.is_empty());
+    assert_eq!(table.tap("confirm").orders.len(), 1);
+}
+
+#[test]
+fn a_choice_from_an_earlier_list_is_refused() {
+    let table = Table::bundled("counter").typed("an espresso");
+    let choice = Input::Choose { index: 0, turn: Some(table.visit.view().turn) };
+    let mut table = table.send(choice.clone());
+    assert_eq!(table.visit.step(table.now, choice), Err(Refusal::StaleTurn));
+}
+
+#[test]
+fn lost_words_leave_context_to_fill_the_page() {
+    let table = Table::bundled("counter").say("an espresso", "order").send(Input::Heard(Some(Hearing::default())));
+    let view = table.visit.view();
+    assert_eq!(
+        (view.heard, view.sure, view.options[0].act.as_str(), view.options[0].places),
+        (None, false, "confirm", true)
+    );
+    assert!(view.options.len() >= crate::options::PAGE);
+}
+
+#[test]
+fn misses_get_varied_words_then_the_menu_then_staff() {
+    let miss = |table: Table| table.typed("zxqv wvvk").send(Input::Cancel);
+    let twice = miss(miss(Table::bundled("restaurant")));
+    assert!(twice.said.len() == 2 && twice.said[0] != twice.said[1] && twice.alerts.is_empty());
+    assert!(twice.visit.view().struggling);
+    assert_eq!(miss(twice).alerts[0].kind, "give-up");
+}
+
+#[test]
+fn stop_holds_a_moving_robot_until_it_is_released_and_otherwise_only_silences() {
+    let ordered = Table::bundled("restaurant").order("a cola");
+    let quiet = ordered.clone().send(Input::Stop);
+    assert_eq!(quiet.effects[ordered.effects.len()..], [Effect::Hush]);
+    let held = ordered.ready(0).send(Input::Stop);
+    assert!(held.effects.contains(&Effect::Hold(true)));
+    let held = held.finish().wait(60);
+    assert_eq!(held.actions(), ["pick-up"]);
+    assert!(held.clone().send(Input::Reset).visit.view().held);
+    assert_eq!(held.send(Input::Release).actions(), ["pick-up", "deliver"]);
+}
+
+#[test]
+fn call_staff_alerts_once_even_when_no_performance_shows_it() {
+    assert_eq!(Table::bundled("counter").send(Input::CallStaff).alerts.len(), 1);
+    let bare = Table::staged("", &["== first ==|guest: Hello. [hello]|host: Hi. [hi]"]);
+    assert_eq!(bare.send(Input::CallStaff).alerts.len(), 1);
+}
+
+#[test]
+fn a_silent_robot_is_reported_and_its_command_is_not_repeated() {
+    let table = Table::bundled("restaurant").order("a cola").ready(0).wait(1000);
+    assert_eq!((table.commands.len(), table.alerts.len(), table.alerts[0].kind.as_str()), (1, 1, "robot-silent"));
+}
+
+#[test]
+fn an_allergy_is_read_back_checked_and_sent_even_after_the_order() {
+    let table = Table::bundled("restaurant").order("a pecan tart").say("I'm allergic to nuts.", "state-allergy");
+    assert!(table.has_said("tree nuts in the pecan tart"));
+    let amendment = &table.orders[1];
+    assert_eq!(
+        (&amendment.allergies[..], amendment.amends.as_ref()),
+        (&["nuts".to_owned()][..], Some(&table.orders[0].id))
+    );
+    let table = table.say("the daily special", "order");
+    assert!(table.alerts.iter().any(|alert| alert.text.contains("daily special")));
+    assert!(table.said.last().unwrap().contains("allergy to nuts"));
+}
+
+#[test]
+fn a_change_after_sending_amends_the_order_until_the_kitchen_has_made_it() {
+    let ordered = Table::bundled("restaurant").order("a cola and a lasagne");
+    let amended = ordered.clone().order("Take off the cola.");
+    assert_eq!((amended.orders[1].total, amended.orders[1].amends.as_ref()), (-300, Some(&amended.orders[0].id)));
+    let late = ordered.say("Take off the cola.", "order").ready(0);
+    assert!(late.has_taken("too-late") && late.visit.view().order.len() == 2);
+}
+
+#[test]
+fn nothing_of_one_guest_is_left_for_the_next() {
+    let table = live("counter").say("I'm allergic to nuts.", "state-allergy").say("an espresso", "order");
+    let (first, table) = (table.visit.view().visit, table.wait(200));
+    let view = table.visit.view();
+    assert!(view.visit != first && !view.started && view.order.is_empty() && view.allergies.is_empty());
+    assert!(table.orders.is_empty() && table.visit.deadline().is_none());
+}
+
+#[test]
+fn the_same_inputs_and_seed_give_the_same_effects() {
+    let play =
+        || Table::bundled("restaurant").say("Hello.", "greet").wait(40).order("a cola").ready(0).fail().wait(300);
+    assert_eq!(play().effects, play().effects);
+}

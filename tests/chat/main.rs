@@ -1,0 +1,11 @@
+//! The kiosk through `understudy chat --json`, with the real sentence model.
+
+// Clippy allows `unwrap` in test functions, but does not count their helpers.
+#![allow(clippy::unwrap_used)]
+
+mod commands;
+mod interface;
+mod layers;
+mod program;
+mod teaching;
+mod visits;

@@ -1,0 +1,57 @@
+//! Runs the program.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, ChildStdout, Command, Stdio};
+
+use serde_json::{Value, json};
+
+pub fn understudy() -> Command {
+    Command::new(env!("CARGO_BIN_EXE_understudy"))
+}
+
+pub struct Chat {
+    child: Child,
+    answers: BufReader<ChildStdout>,
+}
+
+impl Chat {
+    pub fn start(scenario: &str) -> Self {
+        let arguments = ["chat", "--json", "--scenario", scenario];
+        let mut child = understudy().args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        Self { answers: BufReader::new(child.stdout.take().unwrap()), child }
+    }
+
+    pub fn send_bytes(&mut self, line: &[u8]) -> Value {
+        self.child.stdin.as_ref().unwrap().write_all(&[line, b"\n"].concat()).unwrap();
+        let mut answer = String::new();
+        self.answers.read_line(&mut answer).unwrap();
+        serde_json::from_str(&answer).unwrap()
+    }
+
+    pub fn send(&mut self, request: Value) -> Value {
+        self.send_bytes(request.to_string().as_bytes())
+    }
+
+    /// Says something and takes the first option.
+    pub fn say(&mut self, words: &str) -> Value {
+        self.send(json!({ "say": words }));
+        self.send(json!({ "choose": 0 }))
+    }
+}
+
+impl Drop for Chat {
+    fn drop(&mut self) {
+        drop(self.child.stdin.take());
+        self.child.wait().unwrap();
+    }
+}
+
+/// One text field of each member of a list in an answer.
+pub fn each<'a>(answer: &'a Value, list: &str, field: &str) -> Vec<&'a str> {
+    answer[list].as_array().unwrap().iter().map(|member| member[field].as_str().unwrap()).collect()
+}
+
+/// The names of the steps that the kiosk took.
+pub fn steps(answer: &Value) -> Vec<&str> {
+    each(answer, "decisions", "step").into_iter().map(|step| step.rsplit(' ').next().unwrap()).collect()
+}
