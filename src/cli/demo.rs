@@ -8,11 +8,10 @@ use anyhow::{Result, ensure};
 use super::ScenarioArgs;
 use super::models::ModelArgs;
 use crate::audio;
-use crate::menu::{Amount, NamedLine};
 use crate::mqtt::start_embedded_broker;
 use crate::runtime::{self, KitchenChoice, Live, RobotChoice, Site, Sound, Step};
 use crate::speech::{Ears, Hints, Voice};
-use crate::visit::{CommandState, Effect, Input, OrderId, OrderLine, OrderState};
+use crate::visit::{CommandState, Effect, Input, OrderId, OrderState};
 
 /// The guest speaks when the kiosk plans nothing for this long.
 const LULL: Duration = Duration::from_secs(5);
@@ -122,10 +121,10 @@ fn describe(effect: &Effect) -> Option<(&'static str, String)> {
         Effect::Say(text) => return Some(("kiosk", text.clone())),
         Effect::Order(order) if order.lines.is_empty() => format!("order {}: amended", order.number),
         Effect::Order(order) => {
-            let lines: Vec<_> = order.lines.iter().map(|OrderLine { line, .. }| describe_line(line)).collect();
-            format!("order {}: {}; {}", order.number, lines.join(", "), money(order.total, &order.currency))
+            let lines = runtime::describe_lines(order.lines.iter().map(|it| &it.line));
+            format!("order {}: {lines}; {}", order.number, money(order.total, &order.currency))
         }
-        Effect::Command(command) => format!("command: {} {}", command.action, serde_json::json!(command.args)),
+        Effect::Command(command) => format!("command: {}", runtime::describe_command(command)),
         Effect::Bill(bill) => format!("bill: {}", money(bill.total, &bill.currency)),
         Effect::Message { to, text } => format!("message to {to}: {text}"),
         Effect::Alert(alert) => format!("alert: {}", alert.text),
@@ -133,16 +132,6 @@ fn describe(effect: &Effect) -> Option<(&'static str, String)> {
         Effect::Embed { .. } | Effect::Hush | Effect::Decided(_) => return None,
     };
     Some(("sent", sent))
-}
-
-fn describe_line(line: &NamedLine) -> String {
-    let options = line.options.iter().map(|option| match option.amount {
-        Amount::Normal => format!(" + {}", option.name),
-        Amount::None => format!(" + no {}", option.name),
-        Amount::Light => format!(" + light {}", option.name),
-        Amount::Extra => format!(" + extra {}", option.name),
-    });
-    format!("{} × {}{}", line.quantity, line.item, options.collect::<String>())
 }
 
 fn print(label: &str, text: &str) -> Result<()> {

@@ -7,6 +7,7 @@ use jiff::SignedDuration;
 use serde::Serialize;
 use serde_json::json;
 
+use super::describe_command;
 use super::hold::HoldSwitch;
 use super::profile::{KitchenChoice, RobotChoice};
 use super::site::Site;
@@ -107,7 +108,7 @@ impl Dispatch {
     fn send_command(&mut self, now: Duration, command: &Command) -> Option<Input> {
         let Command { id, action, args } = command.clone();
         let Some(robot) = &self.robot else {
-            self.alert("task", &format!("There is no robot, so someone should do this: {action} {}", json!(args)));
+            self.alert("task", &format!("There is no robot, so someone should do this: {}", describe_command(command)));
             return Some(Input::Result { id, state: CommandState::Finished, reason: None });
         };
         let (from, expires_at) = (self.site.id.clone(), wire::now() + TIME_TO_START);

@@ -1,6 +1,7 @@
 //! The wiring: threads, queues and the clock that join the pure core to the world.
 
 mod corpus;
+mod describe;
 mod dispatch;
 mod hearing;
 mod hold;
@@ -15,6 +16,7 @@ mod sound;
 mod voice;
 
 pub use corpus::Corpus;
+pub use describe::{describe_command, describe_lines};
 pub use hearing::ListenerSettings;
 pub use kiosk::Kiosk;
 pub use live::{Live, Step};

@@ -94,7 +94,7 @@ impl Visit {
         // A misheard yes would send an order, so it has to leave half as much doubt.
         let doubt_allowed = (1.0 - self.settings.sure_from) * if first.places && pending.spoken { 0.5 } else { 1.0 };
         let needs_tap = first.places && self.settings.tap_to_confirm;
-        self.offer.sure = !ranking.is_miss && !needs_tap && 1.0 - ranking.confidence <= doubt_allowed;
+        self.offer.sure = !ranking.is_miss && !needs_tap && 1.0 - ranking.confidence < doubt_allowed;
         if self.offer.sure && self.settings.live && pending.may_proceed {
             self.offer.proceeds_at = Some(if first.act == STOP { self.now } else { self.now + MOMENT });
         }

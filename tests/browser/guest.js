@@ -1,5 +1,5 @@
 // A guest's eyes and fingers for the Rust tests. Usage: node guest.js URL
-// Each line in is ["see" | "gone" | "tap" | "type", selector or words], and each line out is "done".
+// Each line in is [one of the steps below, a selector or words], and each line out is "done".
 
 import { createInterface } from "node:readline";
 import { openScreen } from "./chromium.js";
@@ -12,6 +12,11 @@ const steps = {
   see: (selector) => page.locator(selector).first().waitFor(),
   gone: (selector) => page.locator(selector).first().waitFor({ state: "hidden" }),
   tap: (selector) => page.locator(selector).first().tap(),
+  hold: async (selector) => {
+    await page.locator(selector).hover();
+    await page.mouse.down();
+  },
+  "let go": () => page.mouse.up(),
   type: async (words) => {
     await page.getByRole("textbox").fill(words);
     await page.keyboard.press("Enter");

@@ -29,6 +29,12 @@ impl Browser {
         self.step("tap", selector);
     }
 
+    pub fn while_holding(&mut self, selector: &str, act: impl FnOnce()) {
+        self.step("hold", selector);
+        act();
+        self.step("let go", selector);
+    }
+
     pub fn type_in(&mut self, words: &str) {
         self.step("type", words);
     }

@@ -16,7 +16,7 @@ fn awkward_screens_fit_every_size_with_large_targets_and_enough_contrast() {
 }
 
 #[test]
-fn with_no_sound_a_guest_orders_by_touch_and_typing_and_can_stop_the_robot() {
+fn with_no_sound_a_guest_orders_by_touch_and_typing() {
     let kiosk = Kiosk::start("--sure 1");
     let mut mqtt = Watcher::connect(kiosk.broker_port);
     let mut page = Browser::open(&kiosk.screen);
@@ -37,14 +37,36 @@ fn with_no_sound_a_guest_orders_by_touch_and_typing_and_can_stop_the_robot() {
     page.tap(".option:has-text('Sends the order')");
     assert_eq!(mqtt.next("kiosk/orders")["lines"][0]["item"], "lemonade");
 
-    page.see("#robot");
-    page.tap("#stop");
-    assert_eq!(mqtt.next("kiosk-robot/hold")["held"], true);
+    page.see(".stage:has-text('served')");
+
     page.tap("#call-staff");
     page.see("#labels :text('Staff called')");
+    mqtt.expect("kiosk/alerts", |alert| alert["kind"] == "staff-called");
+
+    mqtt.send("kiosk/control", json!({"command": "stop"}));
     page.tap("#carry-on");
-    assert_eq!(mqtt.next("kiosk-robot/hold")["held"], false);
-    page.see(".stage:has-text('served')");
+    mqtt.expect("kiosk-robot/hold", |hold| hold["held"] == false);
+    page.see_no("#held");
+}
+
+#[test]
+fn stop_holds_a_real_robot_until_staff_release_it() {
+    let kiosk = Kiosk::start("--robot tray --kitchen simulated");
+    let mut mqtt = Watcher::connect(kiosk.broker_port);
+    let mut page = Browser::open(&kiosk.screen);
+    mqtt.wait_online("kiosk");
+    mqtt.place_order("A lemonade, please.");
+    let command = mqtt.next("tray/commands");
+    mqtt.send("tray/results", json!({"id": command["id"], "state": "running"}));
+    page.see("#robot[data-state=running]");
+
+    page.tap("#stop");
+    assert_eq!(mqtt.next("tray/hold")["held"], true);
+    page.see("#held:has-text('A member of staff')");
+    page.see_no("#carry-on");
+    mqtt.send("kiosk/control", json!({"command": "release"}));
+    assert_eq!(mqtt.next("tray/hold")["held"], false);
+    page.see_no("#held");
 }
 
 #[test]

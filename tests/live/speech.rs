@@ -78,6 +78,21 @@ fn a_spoken_order_is_tapped_in_chromium_and_reaches_the_kitchen_and_the_robot() 
 }
 
 #[test]
+fn with_press_to_talk_only_what_is_said_under_the_button_is_heard() {
+    let room = VirtualRoom::start();
+    let flags = "--microphone default --press-to-talk";
+    let kiosk = Kiosk::start_with(flags, |command| _ = command.env("PULSE_SERVER", &room.server));
+    let mut mqtt = Watcher::connect(kiosk.broker_port);
+    let mut page = Browser::open(&kiosk.screen);
+    page.see("#press-to-talk");
+
+    room.say("Coffee is what they had at the other table.");
+    page.while_holding("#press-to-talk", || room.say("I would like the tomato soup, please. Thank you."));
+    let heard = mqtt.expect("kiosk/turns", |turn| turn["heard"].is_string())["heard"].to_string().to_lowercase();
+    assert!(heard.contains("soup") && !heard.contains("coffee"), "{heard}");
+}
+
+#[test]
 fn the_demo_plays_a_whole_visit_and_connects_to_nothing_but_loopback() {
     let folder = TempDir::new().unwrap();
     let calls = folder.path().join("calls");

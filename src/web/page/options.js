@@ -55,6 +55,7 @@ function card(option, index, best) {
   const words = best && option !== best ? markDifferences(option.text, best.text) : [option.text];
   const button = element("button", option === best ? "option best" : "option");
   button.append(element("span", "rank", String(index + 1)), element("span", "text", ...words));
+  button.classList.toggle("places", option.places);
   if (option.places) button.append(element("span", "tag", "Sends the order"));
   return button;
 }

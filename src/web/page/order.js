@@ -7,7 +7,7 @@ import { byId, element, money, redraw, setText } from "./dom.js";
 const AMOUNTS = { normal: "", none: "no ", light: "light ", extra: "extra " };
 const PROGRESS = {
   accepted: "The robot is about to start",
-  running: "The robot is busy",
+  running: "Robot at work",
   blocked: "The robot is blocked",
 };
 

@@ -1,0 +1,28 @@
+//! Order lines and commands, written short for a person.
+
+use serde::Deserialize;
+
+use crate::menu::{Amount, NamedLine};
+use crate::visit::Command;
+
+/// Such as "2 × latte + no sugar, 1 × scone".
+pub fn describe_lines<'a>(lines: impl IntoIterator<Item = &'a NamedLine>) -> String {
+    let describe = |line: &NamedLine| {
+        let options = line.options.iter().map(|option| match option.amount {
+            Amount::Normal => format!(" + {}", option.name),
+            Amount::None => format!(" + no {}", option.name),
+            Amount::Light => format!(" + light {}", option.name),
+            Amount::Extra => format!(" + extra {}", option.name),
+        });
+        format!("{} × {}{}", line.quantity, line.item, options.collect::<String>())
+    };
+    lines.into_iter().map(describe).collect::<Vec<_>>().join(", ")
+}
+
+/// Such as "deliver 1 × scone".
+pub fn describe_command(command: &Command) -> String {
+    match command.args.get("items").map(Vec::<NamedLine>::deserialize) {
+        Some(Ok(items)) => format!("{} {}", command.action, describe_lines(&items)),
+        _ => command.action.clone(),
+    }
+}
