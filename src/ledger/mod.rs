@@ -164,6 +164,10 @@ impl Ledger {
         self.details_changed
     }
 
+    pub fn has_unsent_note(&self) -> bool {
+        self.notes_sent < self.notes.len()
+    }
+
     /// Amendments that carry nothing but those details.
     pub fn update(&mut self, rules: &Orders) -> Vec<Ticket> {
         if !std::mem::take(&mut self.details_changed) {

@@ -47,7 +47,9 @@ impl Scene {
         }
         let story = &repertoire.memory.story;
         let here = story.after_event(self.history.latest_in_story(repertoire)).map_or(0.0, |it| it.share(token));
-        let opening = 0.85 * here + 0.15 * story.openings().share(token);
+        // An aside may come anywhere, but another part of the story seldom comes where it never did.
+        let is_aside = repertoire.memory.dictionary.opened_by(token).all(|it| repertoire.scenario.phase(it).is_none());
+        let opening = 0.85 * here + story.openings().share(token) * if is_aside { 0.15 } else { 0.03 };
         likelihood += opening * if is_free { 1.0 } else { INTERRUPTION };
         likelihood + if self.recognize(repertoire, token) == Attach::SetAside { UNFIT } else { UNUSUAL }
     }

@@ -95,11 +95,11 @@ impl Filler<'_> {
             Slot::Clash | Slot::Unlisted | Slot::SoldOut | Slot::TooMany | Slot::TooLate | Slot::Already => {
                 joined(ledger.notices.get(slot)?.iter().cloned(), "and")
             }
-            Slot::Unknown => joined(ledger.notices.get(slot)?.iter().cloned(), "or"),
-            Slot::Allergy => joined(ledger.allergies.iter().cloned(), "and"),
+            Slot::Unknown => joined(ledger.notices.get(slot)?.iter().map(|words| self.echo(words)), "or"),
+            Slot::Allergy => joined(ledger.allergies.iter().map(|words| self.echo(words)), "and"),
             Slot::Name => ledger.name.clone(),
             Slot::Takeaway => ledger.takeaway.map(|away| if away { "to go" } else { "for here" }.to_owned()),
-            Slot::Note => ledger.notes.last().cloned(),
+            Slot::Note => ledger.notes.last().map(|note| self.echo(note)),
             Slot::Number => scene.number.map(|number| number.to_string()),
             Slot::Place => Some(self.repertoire.place.clone()),
             Slot::My(fact) => {
@@ -111,6 +111,11 @@ impl Filler<'_> {
 
     fn menu(&self) -> &Menu {
         &self.repertoire.menu
+    }
+
+    /// A guest's own words, unless the censor would veto every line that has them.
+    fn echo(&self, words: &str) -> String {
+        if self.repertoire.scenario.planning.banned_in(words).next().is_some() { "that" } else { words }.to_owned()
     }
 
     fn the(&self, item: ItemId) -> String {
@@ -152,6 +157,9 @@ impl Filler<'_> {
         }
         if let Some(allergy) = self.value(&Slot::Allergy) {
             text += &format!(", with your allergy to {allergy} noted");
+        }
+        if ledger.has_unsent_note() {
+            text += ", and your note";
         }
         Some(text)
     }

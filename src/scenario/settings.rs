@@ -112,6 +112,14 @@ pub struct Planning {
     pub censor: Vec<String>,
 }
 
+impl Planning {
+    /// The censor's words that a text has.
+    pub fn banned_in<'a>(&'a self, text: &'a str) -> impl Iterator<Item = &'a String> {
+        let words = text.split(|c: char| !c.is_alphanumeric());
+        words.filter_map(|word| self.censor.iter().find(|banned| banned.eq_ignore_ascii_case(word)))
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Agent {

@@ -17,7 +17,9 @@ use outbox::Outbox;
 use turn::{Offer, Pending};
 pub use view::Answer;
 
+use crate::language::phrase;
 use crate::memory::Place;
+use crate::menu::Line;
 use crate::options::Ranker;
 use crate::planner::{Move, Repertoire, Scene};
 use crate::scenario::{By, Mode, PlayedBy};
@@ -149,6 +151,15 @@ impl Visit {
 
     /// A stop outlasts the visit, and so does the count of pick-up numbers.
     fn reset(&mut self) {
+        let (repertoire, ledger) = (&self.repertoire, &self.scene.ledger);
+        let owed = ledger.owed(&repertoire.scenario.orders).filter(|entry| entry.order.is_some());
+        let owed: Vec<Line> = owed.map(|entry| entry.line.clone()).collect();
+        if !owed.is_empty() {
+            self.alert(
+                "unserved",
+                format!("A visit ended with {} still to come.", phrase::lines(&repertoire.menu, &owed)),
+            );
+        }
         let mut scene = Scene::new(self.dice.u64(..));
         (scene.held, scene.last_number) = (self.scene.held, self.scene.last_number);
         self.scene = scene;

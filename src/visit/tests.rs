@@ -118,3 +118,16 @@ fn the_same_inputs_and_seed_give_the_same_effects() {
         || Table::bundled("restaurant").say("Hello.", "greet").wait(40).order("a cola").ready(0).fail().wait(300);
     assert_eq!(play().effects, play().effects);
 }
+
+#[test]
+fn a_reset_tells_staff_what_was_still_to_come() {
+    let table = Table::bundled("restaurant").order("two colas").send(Input::Reset);
+    assert_eq!(table.alerts[0].text, "A visit ended with two colas still to come.");
+}
+
+#[test]
+fn a_banned_word_from_the_guest_is_not_echoed_and_blocks_nothing() {
+    let table = Table::bundled("counter").say("Please note: keep the damn lid on.", "give-note").order("an espresso");
+    assert!(table.has_taken("take-note") && table.has_said("your note") && !table.has_said("damn"));
+    assert!(table.orders[0].notes[0].contains("damn lid"));
+}

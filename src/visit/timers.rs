@@ -49,7 +49,8 @@ enum Timer {
 }
 
 fn seconds(count: u32) -> Duration {
-    Duration::from_secs(count.into())
+    // With no delay at all, a step that brings itself on again would keep the clock from moving.
+    Duration::from_secs(count.max(1).into())
 }
 
 impl Visit {

@@ -69,7 +69,7 @@ fn two_events_swapped_in_the_data_are_swapped_by_the_kiosk() {
 fn one_new_performance_teaches_a_new_behaviour() {
     let copy = edited("counter", |parts| parts);
     let scene = "format: 1\nsource: model-written\n== question ==\n\
-                 guest: May I bring my dog inside? [ask-dog]\nclerk: Dogs are welcome here. [allow-dog]\n";
+                 guest: I left my umbrella here yesterday. [ask-lost]\nclerk: Lost things go in the blue box. [tell-lost]\n";
     fs::write(copy.path().join("performances/dog.txt"), scene).unwrap();
-    assert_eq!(chat(&copy).say("Are dogs allowed inside?")["replies"], json!(["Dogs are welcome here."]));
+    assert_eq!(chat(&copy).say("I think I forgot an umbrella.")["replies"], json!(["Lost things go in the blue box."]));
 }

@@ -2,20 +2,14 @@
 
 use super::{Objection, Wording};
 
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric())
-}
-
 pub fn object(wording: &Wording) -> Option<Objection> {
-    let banned = &wording.repertoire.scenario.planning.censor;
-    let is_banned = |word: &str| banned.iter().any(|it| it.eq_ignore_ascii_case(word));
+    let (planning, menu) = (&wording.repertoire.scenario.planning, &wording.repertoire.menu);
     // An owner who puts such a word on the menu means it to be said.
-    let is_on_menu = |word: &str| {
-        let menu = &wording.repertoire.menu;
+    let is_on_menu = |word: &String| {
         let mut entries = menu.items.iter().chain(menu.options.iter().map(|option| &option.entry));
-        entries.any(|entry| words(&entry.name).any(|it| it.eq_ignore_ascii_case(word)))
+        entries.any(|entry| planning.banned_in(&entry.name).any(|it| it == word))
     };
-    let offends = words(wording.text).any(|word| is_banned(word) && !is_on_menu(word));
+    let offends = planning.banned_in(wording.text).any(|word| !is_on_menu(word));
     offends.then_some(Objection { reason: "it has a banned word", weight: 32 })
 }
 
