@@ -40,6 +40,7 @@ pub fn main() -> ExitCode {
     let filter = EnvFilter::try_from_default_env().unwrap_or_else(|_| EnvFilter::new(USUAL_LOGGING));
     let logs = tracing_subscriber::fmt().with_env_filter(filter).with_target(false).with_writer(std::io::stderr);
     logs.with_ansi(std::io::stderr().is_terminal()).init();
+    #[expect(deprecated, reason = "ring lacks post-quantum key exchange, and is the only provider in this build")]
     rustls::crypto::ring::default_provider().install_default().ok();
     let outcome = match command {
         Command::Run(args) => run::run(*args),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use anyhow::ensure;
+use anyhow::{Context, ensure};
 use rumqttc::{
     AsyncClient, Event, EventLoop, LastWill, MqttOptions, Packet, Publish, QoS, Request, Subscribe, SubscribeFilter,
     SubscribeReasonCode, Transport,
@@ -94,8 +94,10 @@ fn tls() -> anyhow::Result<Transport> {
     let mut roots = rustls::RootCertStore::empty();
     roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
     ensure!(!roots.is_empty(), "mqtts:// needs trusted certificates: install ca-certificates, or set SSL_CERT_FILE");
-    let config = rustls::ClientConfig::builder().with_root_certificates(roots).with_no_client_auth();
-    Ok(Transport::tls_with_config(config.into()))
+    let provider = rustls::crypto::CryptoProvider::get_default().context("TLS has not been set up")?;
+    let config =
+        rustls::ClientConfig::builder_with_provider(Arc::clone(provider)).with_safe_default_protocol_versions()?;
+    Ok(Transport::tls_with_config(config.with_root_certificates(roots).with_no_client_auth().into()))
 }
 
 #[derive(Clone)]
