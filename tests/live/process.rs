@@ -60,7 +60,7 @@ impl Kiosk {
 
     pub fn start_with(flags: &str, adjust: impl FnOnce(&mut Command)) -> Self {
         let state = TempDir::new().unwrap();
-        let mut command = understudy(&format!("run --threads 1 {flags}"));
+        let mut command = understudy(&format!("run --threads 1 --seed 1 {flags}"));
         for (flag, value) in [
             ("--listen", "127.0.0.1:0"),
             ("--microphone", "none"),

@@ -98,7 +98,7 @@ fn the_demo_plays_a_whole_visit_and_connects_to_nothing_but_loopback() {
     let calls = folder.path().join("calls");
     let mut traced = Command::new("strace");
     traced.args(["-f", "--seccomp-bpf", "-e", "trace=connect,bind,sendmmsg", "-o"]).arg(&calls);
-    let output = traced.args([env!("CARGO_BIN_EXE_understudy"), "demo", "--threads", "1"]).output().unwrap();
+    let output = traced.args([env!("CARGO_BIN_EXE_understudy"), "demo", "--threads=1", "--seed=1"]).output().unwrap();
     let printed = String::from_utf8_lossy(&output.stdout);
     assert!(output.status.success(), "{printed}{}", String::from_utf8_lossy(&output.stderr));
 
