@@ -2,7 +2,7 @@
 
 use super::Ledger;
 use crate::language::allergy_covers;
-use crate::menu::{self, Line, Menu};
+use crate::menu;
 use crate::scenario::Slot;
 
 /// What the menu says about an item or option that an allergy covers: a listed allergen, or else the allergy itself
@@ -14,10 +14,10 @@ pub fn conflict<'a>(part: &'a menu::Entry, allergy: &'a str) -> Option<&'a str> 
 }
 
 impl Ledger {
-    /// Leaves a notice, once in a visit, for each conflict and for each part whose allergens the menu does not give.
-    pub(super) fn check_allergies(&mut self, lines: &[Line], menu: &Menu) {
+    /// Leaves a notice for each conflict, and for each item or option whose allergens the menu does not give.
+    pub(super) fn check_allergies<'a>(&mut self, parts: impl Iterator<Item = &'a menu::Entry>) {
         let mut warnings = Vec::new();
-        for part in lines.iter().flat_map(|line| menu.parts(line)) {
+        for part in parts {
             for allergy in &self.allergies {
                 match conflict(part, allergy) {
                     Some(allergen) => warnings.push((Slot::Clash, format!("{allergen} in the {}", part.name))),
@@ -26,11 +26,11 @@ impl Ledger {
                 }
             }
         }
-        for (slot, warning) in warnings {
-            if !self.warnings_given.contains(&warning) {
-                self.warnings_given.push(warning.clone());
-                self.notify(slot, warning);
-            }
-        }
+        warnings.into_iter().for_each(|(slot, warning)| self.notify(slot, warning));
+    }
+
+    /// Whether an item lists its allergens and none of the stated allergies is among them.
+    pub fn suits(&self, item: &menu::Entry) -> bool {
+        self.allergies.iter().all(|allergy| item.allergens.is_some() && conflict(item, allergy).is_none())
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Entry, EntryId, Ledger, OrderIndex, Progress, Ticket};
 use crate::language::phrase;
-use crate::menu::{Amount, Line, Menu, OptionId};
+use crate::menu::{self, Amount, Line, Menu, OptionId, Pick};
 use crate::scenario::{Orders, Slot};
 
 impl Ledger {
@@ -47,17 +47,19 @@ impl Ledger {
             // Half of a swap would leave the guest with both.
             return too_late.into_iter().for_each(|id| self.notify_too_late(id, menu));
         }
-        let before = self.added.clone();
-        let is_swap =
-            removed.iter().any(|it| !self.removed.contains(it)) || before.iter().any(|it| !added.contains(it));
         let admitted: Vec<Line> = added.iter().filter_map(|line| self.admit(line.clone(), menu, rules)).collect();
-        if is_swap && admitted.len() < added.len() {
+        let is_whole = admitted.len() == added.len();
+        let (wanted, before) = (self.wanted(), std::mem::replace(&mut self.added, admitted));
+        self.removed = removed;
+        if !is_whole {
             // What cannot be had is no reason to lose what it was to replace.
-            return;
+            let now = self.wanted();
+            let lost = wanted.into_iter().filter(|line| now.iter().all(|other| other.item != line.item));
+            (self.added, self.removed) = self.difference(&now.iter().cloned().chain(lost).collect::<Vec<_>>());
         }
-        (self.added, self.removed) = (admitted, removed);
-        let fresh: Vec<Line> = self.added.iter().filter(|line| !before.contains(line)).cloned().collect();
-        self.check_allergies(&fresh, menu);
+        let is_new = |part: &&menu::Entry| before.iter().all(|line| menu.parts(line).all(|known| known != *part));
+        let added = self.added.clone();
+        self.check_allergies(added.iter().flat_map(|line| menu.parts(line)).filter(is_new));
     }
 
     fn difference(&self, order: &[Line]) -> (Vec<Line>, Vec<(EntryId, u32)>) {
@@ -89,7 +91,9 @@ impl Ledger {
     /// The line as it can be had, if at all.
     fn admit(&mut self, mut line: Line, menu: &Menu, rules: &Orders) -> Option<Line> {
         let item = menu.item(line.item);
-        if !item.available {
+        let required = || menu.options_for(line.item).map(|id| menu.option(id)).filter(|it| it.pick == Pick::Required);
+        let has_choice = |group: &String| required().any(|it| it.entry.group == *group && it.entry.available);
+        if !item.available || !required().all(|option| has_choice(&option.entry.group)) {
             self.notify(Slot::SoldOut, format!("the {}", item.name));
             return None;
         }
@@ -115,12 +119,23 @@ impl Ledger {
         Some(line)
     }
 
-    /// Bars changes to lines, and withdraws any that the basket holds.
+    /// Bars changes to lines. A basket that would change one is withdrawn whole, or a swap would bring both.
     pub fn lock(&mut self, ids: &[EntryId], menu: &Menu) {
         self.entries.iter_mut().filter(|entry| ids.contains(&entry.id)).for_each(|entry| entry.locked = true);
-        for (id, _) in self.removed.extract_if(.., |(id, _)| ids.contains(id)).collect::<Vec<_>>() {
-            self.progress = Progress::Unread;
+        for (id, _) in self.removed.clone().into_iter().filter(|(id, _)| ids.contains(id)) {
+            self.clear_basket();
             self.notify_too_late(id, menu);
+        }
+    }
+
+    pub fn clear_basket(&mut self) {
+        (self.added, self.removed, self.progress) = Default::default();
+    }
+
+    /// After talk that a yes could be taken to answer, the basket has to be read back again.
+    pub fn reopen(&mut self, from: Progress) {
+        if self.progress == from {
+            self.progress = Progress::Unread;
         }
     }
 

@@ -13,7 +13,7 @@ pub use allergies::conflict;
 
 use crate::language::Details;
 use crate::menu::{ItemId, Line, Menu};
-use crate::scenario::{Orders, Slot};
+use crate::scenario::{Orders, Rule, Slot};
 
 /// Names a sent line for as long as the visit lasts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -92,7 +92,6 @@ pub struct Ledger {
 
     /// What the guest has yet to be told, by the slot that tells it.
     pub notices: BTreeMap<Slot, Vec<String>>,
-    warnings_given: Vec<String>,
 }
 
 impl Ledger {
@@ -122,7 +121,7 @@ impl Ledger {
         }
         if !details.allergies.is_empty() {
             let lines: Vec<Line> = self.entries.iter().map(|it| it.line.clone()).chain(self.added.clone()).collect();
-            self.check_allergies(&lines, menu);
+            self.check_allergies(lines.iter().flat_map(|line| menu.parts(line)));
         }
         let changed = before != (self.name.clone(), self.takeaway, self.notes.len(), self.allergies.len());
         self.details_changed |= changed && !self.open_orders(rules).is_empty();
@@ -139,9 +138,18 @@ impl Ledger {
         rules.one_of_a_kind && self.entries.iter().any(|it| it.line.item == item && it.stage + 1 == rules.stages.len())
     }
 
+    /// Whether a step comes too late for a thing that is one of a kind: it is done with, or someone is at work on it
+    /// and the step would not finish that work.
+    pub fn is_past(&self, item: ItemId, rule: &Rule, rules: &Orders) -> bool {
+        let is_taken = rules.one_of_a_kind && self.entries.iter().any(|it| it.line.item == item && it.locked);
+        self.is_done_with(item, rules) || (is_taken && rule.stage.as_ref() != rules.stages.last())
+    }
+
     /// Moves lines on to a stage. None goes back.
     pub fn advance(&mut self, ids: &[EntryId], stage: usize, menu: &Menu) {
-        self.lock(ids, menu);
+        if stage > 0 {
+            self.lock(ids, menu);
+        }
         for entry in self.entries.iter_mut().filter(|entry| ids.contains(&entry.id)) {
             entry.stage = entry.stage.max(stage);
         }

@@ -50,6 +50,14 @@ fn a_swap_that_cannot_be_had_keeps_what_it_was_to_replace() {
     }
 }
 
+#[test]
+fn what_cannot_be_had_does_not_undo_the_rest_of_a_change() {
+    let mut ledger = Ledger::default();
+    ledger.edit(&[line(0, 1)], &menu(), &Orders::default());
+    ledger.edit(&[line(0, 2), line(3, 1)], &menu(), &Orders::default());
+    assert_eq!(ledger.wanted(), [line(0, 2)]);
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 

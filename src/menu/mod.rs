@@ -100,8 +100,8 @@ impl Menu {
         std::iter::once(self.item(line.item)).chain(added.map(|picked| &self.option(picked.option).entry))
     }
 
-    /// What a whole line costs.
+    /// What a whole line costs. Discounts can make it free, but no less.
     pub fn price(&self, line: &Line) -> i64 {
-        self.parts(line).filter_map(|part| part.price).sum::<i64>().saturating_mul(i64::from(line.quantity))
+        self.parts(line).filter_map(|part| part.price).sum::<i64>().max(0).saturating_mul(i64::from(line.quantity))
     }
 }

@@ -4,8 +4,8 @@ use super::history::{Attach, Link};
 use super::{Repertoire, Scene};
 use crate::ledger::EntryId;
 use crate::memory::Place;
-use crate::menu::{ItemId, Line};
-use crate::scenario::{Fact, Rule, SubjectRule, Test, Token};
+use crate::menu::{Amount, ItemId, Line, Picked};
+use crate::scenario::{Change, Fact, Rule, SubjectRule, Test, Token};
 
 /// The things that a step is about.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -37,15 +37,30 @@ impl Scene {
             Some(SubjectRule::Suggestion) => {
                 Subject::of(self.suggest(repertoire, rule).map(Line::of).into_iter().collect())
             }
-            Some(SubjectRule::Topic) => {
-                let is_done = |item| self.ledger.is_done_with(item, &repertoire.scenario.orders);
-                let in_stock =
-                    self.topic.items.iter().filter(|&&it| repertoire.menu.item(it).available && !is_done(it));
-                Subject::of(in_stock.map(|&item| Line::of(item)).filter(among).collect())
-            }
+            Some(SubjectRule::Topic) => Subject::of(self.named_lines(repertoire, rule).filter(among).collect()),
             None if self.calls_for(repertoire, token) => self.caused_subject(repertoire, token),
             None => self.history.before(attach).map(|(_, subject)| subject.clone()).unwrap_or_default(),
         }
+    }
+
+    /// The items that the guest has just named and that a step can be about, each with the named options that it takes.
+    fn named_lines(&self, repertoire: &Repertoire, rule: &Rule) -> impl Iterator<Item = Line> {
+        let (menu, orders) = (&repertoire.menu, &repertoire.scenario.orders);
+        let line = move |&item: &ItemId| {
+            let mut options: Vec<Picked> = Vec::new();
+            for option in menu.options_for(item).filter(|id| self.topic.options.contains(id)) {
+                if options.iter().all(|it| menu.option(it.option).entry.group != menu.option(option).entry.group) {
+                    options.push(Picked { option, amount: Amount::Normal });
+                }
+            }
+            Line { options, ..Line::of(item) }
+        };
+        let is_fit = move |part| !rule.has(Change::Offer) || self.ledger.suits(part);
+        let named = self.topic.items.iter().filter(move |&&item| !self.ledger.is_past(item, rule, orders)).map(line);
+        named.filter(move |line| {
+            let options = line.options.iter().map(|picked| &menu.option(picked.option).entry);
+            options.chain([menu.item(line.item)]).all(|part| part.available && is_fit(part))
+        })
     }
 
     /// The open chains that a step would complete.
@@ -69,7 +84,7 @@ impl Scene {
             .filter(|entry| !rule.by_course || course(&entry.line).is_none_or(|it| Some(it) == course_due))
             .filter(|entry| !is_recovery || self.has_given_up_on(repertoire, entry.id))
             .map(|entry| entry.id)
-            .take(rule.at_once.unwrap_or(usize::MAX))
+            .take(rule.at_once.map_or(usize::MAX, usize::from))
             .collect();
         self.subject_of(&ids)
     }

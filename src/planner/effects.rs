@@ -46,10 +46,11 @@ impl Scene {
             if subject.entries.is_empty() && orders.one_of_a_kind {
                 subject.entries = subject.lines.iter().map(|line| self.ledger.take(line, orders)).collect();
             }
-            // A line that someone else has already moved further needs nothing more from this chain.
-            subject
-                .entries
-                .retain(|&id| self.ledger.entry(id).is_some_and(|it| it.stage <= stage) || rule.takes.is_some());
+            // A line that someone else has moved further needs nothing more, unless it is still holding a resource.
+            if rule.takes.is_none() {
+                subject.entries.retain(|&id| self.ledger.entry(id).is_some_and(|entry| entry.stage <= stage));
+                subject = self.subject_of(&subject.entries);
+            }
             self.ledger.advance(&subject.entries, stage, &repertoire.menu);
             self.history.links.retain(|link| link.entry.is_none_or(|id| !subject.entries.contains(&id)));
         }
@@ -65,7 +66,9 @@ impl Scene {
         if causes.is_cause(token) {
             self.history.links.extend(each_entry(&subject).map(|entry| Link { cause: token, entry }));
         }
-        if let Some(event) = event.filter(|_| !subject.lines.is_empty() || rule.has(Change::Place)) {
+        if let Some(event) =
+            event.filter(|_| !subject.lines.is_empty() || rule.has(Change::Place) || rule.stage.is_some())
+        {
             self.history.events[event].subject = subject;
         }
         done
@@ -93,6 +96,7 @@ impl Scene {
             }
             Change::Take => subject.entries = subject.lines.iter().map(|line| self.ledger.take(line, orders)).collect(),
             Change::Drop => subject.lines.iter().for_each(|line| self.ledger.drop_from_basket(line)),
+            Change::Clear => self.ledger.clear_basket(),
             Change::LetGo => self.ledger.let_go(),
             Change::Bill => {
                 let (orders, total) = self.ledger.bill(menu);

@@ -2,7 +2,7 @@
 
 use super::{Filler, Repertoire, Scene, Subject};
 use crate::ledger::{EntryId, Progress};
-use crate::scenario::{Condition, Fact, Mode, PlayedBy, Rule, Test, Token};
+use crate::scenario::{Condition, Fact, Mode, PlayedBy, Rule, Slot, Test, Token};
 
 impl Scene {
     /// Why a rule bars its step now, if it does.
@@ -30,13 +30,15 @@ impl Scene {
     }
 
     fn knows(&self, repertoire: &Repertoire, subject: &Subject, fact: Fact) -> bool {
-        let (ledger, scenario) = (&self.ledger, &repertoire.scenario);
+        let (ledger, scenario, memory) = (&self.ledger, &repertoire.scenario, &repertoire.memory);
+        let new_allergy = ledger.new_allergy && memory.tells(&Slot::Allergy);
         match fact {
             Fact::Basket => ledger.has_basket(),
             Fact::Unread => ledger.has_basket() && ledger.progress == Progress::Unread,
             Fact::Confirmed => ledger.progress == Progress::Confirmed,
-            Fact::Notice => !ledger.notices.is_empty() || ledger.new_allergy,
-            Fact::NewAllergy => ledger.new_allergy,
+            // What no performance shows how to tell must not hold up everything else.
+            Fact::Notice => ledger.notices.keys().any(|slot| memory.tells(slot)) || new_allergy,
+            Fact::NewAllergy => new_allergy,
             Fact::NewDetails => ledger.has_unsent_details(),
             Fact::Ordered => !ledger.entries.is_empty(),
             Fact::Unsettled => ledger.has_basket() || ledger.owed(&scenario.orders).next().is_some(),
@@ -50,6 +52,7 @@ impl Scene {
                 self.underway.is_none() && own.filter_map(|link| ledger.entry(link.entry?)).next().is_none()
             }
             Fact::Failed => subject.entries.iter().any(|&id| self.has_given_up_on(repertoire, id)),
+            Fact::Subject => !subject.lines.is_empty(),
             Fact::Ended => self.ended,
         }
     }
@@ -57,7 +60,7 @@ impl Scene {
     /// Whether an action has failed as often as it may be tried, on one line or, with `None`, on no line.
     pub(super) fn is_exhausted(&self, repertoire: &Repertoire, action: Token, entry: Option<EntryId>) -> bool {
         let failures = self.failures.iter().filter(|&&failure| failure == (action, entry)).count();
-        failures >= repertoire.scenario.rule(action).tries.unwrap_or(1)
+        failures >= repertoire.scenario.rule(action).tries.map_or(1, usize::from)
     }
 
     pub(super) fn has_given_up_on(&self, repertoire: &Repertoire, entry: EntryId) -> bool {

@@ -106,7 +106,10 @@ impl Scene {
         if let Some(order) = &step.edit {
             self.ledger.edit(order, menu, &repertoire.scenario.orders);
         }
-        self.misses += u32::from(kind.rule.by == Some(By::Miss));
+        if kind.rule.by == Some(By::Miss) {
+            self.misses += 1;
+            self.ledger.reopen(Progress::Asked);
+        }
         let attach = self.recognize(repertoire, step.token);
         self.answer(repertoire, step.token, &attach);
         let subject = step.subject.unwrap_or_else(|| match kind.rule.subject {
@@ -129,6 +132,9 @@ impl Scene {
             let step = self.history.steps.len() - 1;
             self.underway = Some(Underway { token: plan.token, subject: plan.subject.clone(), event, step });
             return Vec::new();
+        }
+        if repertoire.scenario.rule(plan.token).subject == Some(SubjectRule::Suggestion) {
+            self.ledger.reopen(Progress::Read);
         }
         let done = self.apply(repertoire, plan.token, plan.subject.clone(), event);
         for (slot, _) in plan.source.iter().flat_map(|place| place.step(&repertoire.scenario).text.gaps()) {
@@ -159,14 +165,14 @@ impl Scene {
         Vec::new()
     }
 
-    /// An expectation has run out.
-    pub fn expire(&mut self) {
+    /// An expectation has run out. A choice is asked for again, and an offer counts as refused.
+    pub fn expire(&mut self, repertoire: &Repertoire) {
         self.run_start = self.history.steps.len();
         self.pressure += 1;
         self.waited = true;
-        if self.ledger.progress == Progress::Asked {
-            self.ledger.progress = Progress::Unread;
-        }
+        self.ledger.reopen(Progress::Asked);
+        let offer = self.history.steps.last().filter(|step| repertoire.scenario.rule(step.token).has(Change::Offer));
+        self.declined.extend(offer.iter().flat_map(|step| &step.subject.lines).map(|line| line.item));
     }
 
     fn begin_run(&mut self) {
@@ -187,19 +193,22 @@ impl Scene {
         step.unknown.iter().for_each(|words| self.ledger.notify(Slot::Unknown, words.clone()));
         self.topic = step.topic.clone();
         self.focus = self.topic.items.first().copied().or(self.focus).filter(|_| step.edit.is_none());
-        if repertoire.scenario.rule(step.token).subject == Some(SubjectRule::Topic) {
-            for &item in &step.topic.items {
-                if self.ledger.is_done_with(item, &repertoire.scenario.orders) {
-                    self.ledger.notify(Slot::Already, format!("the {}", menu.item(item).name));
-                }
+        let rule = repertoire.scenario.rule(step.token);
+        for &item in step.topic.items.iter().filter(|_| rule.subject == Some(SubjectRule::Topic)) {
+            if self.ledger.is_past(item, rule, &repertoire.scenario.orders) {
+                self.ledger.notify(Slot::Already, format!("the {}", menu.item(item).name));
             }
+        }
+        let names_things = !(step.topic.items.is_empty() && step.topic.options.is_empty());
+        if names_things && !rule.is_answer() && !rule.has(Change::Finish) {
+            self.ledger.reopen(Progress::Read);
         }
         let items = step.topic.items.iter().map(|&id| (menu.item(id), "the "));
         for (entry, article) in items.chain(step.topic.options.iter().map(|&id| (&menu.option(id).entry, ""))) {
             if !entry.available {
                 self.ledger.notify(Slot::SoldOut, format!("{article}{}", entry.name));
             }
-            if entry.allergens.is_none() && repertoire.scenario.rule(step.token).has(Change::CheckAllergens) {
+            if entry.allergens.is_none() && rule.has(Change::CheckAllergens) {
                 self.ledger.notify(Slot::Unlisted, format!("{article}{}", entry.name));
             }
         }

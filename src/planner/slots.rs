@@ -67,7 +67,8 @@ impl Filler<'_> {
             }
             Slot::Listing => self.listing(),
             Slot::Description => {
-                let described = self.named().filter(|(_, entry)| !entry.description.is_empty());
+                let described =
+                    self.named().filter(|(_, it)| !it.description.is_empty() && !self.is_banned(&it.description));
                 let parts: Vec<_> =
                     described.map(|(_, it)| format!("{}: {}", it.name, clause(&it.description))).collect();
                 (!parts.is_empty()).then(|| parts.join(". "))
@@ -113,9 +114,14 @@ impl Filler<'_> {
         &self.repertoire.menu
     }
 
-    /// A guest's own words, unless the censor would veto every line that has them.
+    fn is_banned(&self, text: &str) -> bool {
+        self.repertoire.scenario.planning.banned_in(text).next().is_some()
+    }
+
+    /// A guest's own words, without those for which the censor would veto the line.
     fn echo(&self, words: &str) -> String {
-        if self.repertoire.scenario.planning.banned_in(words).next().is_some() { "that" } else { words }.to_owned()
+        let kept: Vec<&str> = words.split_whitespace().filter(|word| !self.is_banned(word)).collect();
+        if kept.is_empty() { "that".to_owned() } else { kept.join(" ") }
     }
 
     fn the(&self, item: ItemId) -> String {
@@ -147,11 +153,10 @@ impl Filler<'_> {
 
     fn read_back(&self) -> Option<String> {
         let ledger = &self.scene.ledger;
-        let mut text = match (self.lines(ledger.added.clone()), self.value(&Slot::Removed)) {
-            (Some(added), Some(removed)) => format!("{added} in place of {removed}"),
-            (None, Some(removed)) => format!("taking off {removed}"),
-            (added, None) => added?,
-        };
+        let mut text = self.lines(ledger.added.clone())?;
+        if let Some(removed) = self.value(&Slot::Removed) {
+            text += &format!(" in place of {removed}");
+        }
         if let Some(takeaway) = self.value(&Slot::Takeaway) {
             text += &format!(", {takeaway}");
         }
@@ -188,7 +193,10 @@ impl Filler<'_> {
         let is_clear = |item: &&menu::Entry| {
             item.allergens.is_some() && topic.allergens.iter().all(|allergen| conflict(item, allergen).is_none())
         };
-        let asked_about = self.in_stock().filter(|item| topic.groups.is_empty() || topic.groups.contains(&item.group));
+        let is_named = |item: &menu::Entry| topic.groups.contains(&item.group);
+        let is_narrowed = self.menu().items.iter().any(is_named);
+        let asked_about =
+            self.in_stock().filter(|item| (!is_narrowed || is_named(item)) && self.scene.ledger.suits(item));
         sample(asked_about.filter(is_clear).map(|item| item.name.clone())).filter(|_| !topic.allergens.is_empty())
     }
 

@@ -2,7 +2,6 @@
 
 use super::adapt::is_among;
 use super::{Repertoire, Scene};
-use crate::ledger::conflict;
 use crate::menu::ItemId;
 use crate::scenario::Rule;
 
@@ -14,11 +13,7 @@ impl Scene {
         let ordered: Vec<ItemId> = self.ledger.wanted().iter().map(|line| line.item).collect();
         let suits = |&id: &ItemId| {
             let item = menu.item(id);
-            let is_clear = |allergy: &String| item.allergens.is_some() && conflict(item, allergy).is_none();
-            item.available
-                && !ordered.contains(&id)
-                && is_among(repertoire, rule, id)
-                && self.ledger.allergies.iter().all(is_clear)
+            item.available && !ordered.contains(&id) && is_among(repertoire, rule, id) && self.ledger.suits(item)
         };
         let group = |id: ItemId| menu.item(id).group.as_str();
         let reached = ordered.iter().filter_map(|&id| orders.course_of(group(id))).max();

@@ -32,6 +32,15 @@ pub fn parse(source: &Source) -> Result<Scenario, Problems> {
         report(offset, "there are no stages".into(), "name at least one, such as \"ordered\"".into());
     }
 
+    if file.orders.most_of_one == 0 {
+        let offset = source.text.find("most_of_one").unwrap_or(0);
+        report(offset, "nothing could be ordered".into(), "allow 1 or more".into());
+    }
+    for (name, _) in file.facts.iter().filter(|(_, values)| values.is_empty()) {
+        let offset = source.text.find("[facts]").unwrap_or(0);
+        report(offset, format!("the fact \"{name}\" has no value"), "list one or more".into());
+    }
+
     let mut events: Vec<EventKind> = Vec::new();
     for (phase, names) in &file.events {
         for name in names.get_ref() {

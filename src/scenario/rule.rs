@@ -18,7 +18,7 @@ pub struct Rule {
     pub subject: Option<SubjectRule>,
     pub among: Vec<String>,
     pub by_course: bool,
-    pub at_once: Option<usize>,
+    pub at_once: Option<std::num::NonZeroUsize>,
 
     pub effects: Vec<Change>,
     pub stage: Option<String>,
@@ -38,7 +38,7 @@ pub struct Rule {
     pub idle: Option<u32>,
     pub label: Option<String>,
     pub seconds: Option<u32>,
-    pub tries: Option<usize>,
+    pub tries: Option<std::num::NonZeroUsize>,
 }
 
 impl Rule {
@@ -131,6 +131,7 @@ pub enum Change {
     Update,
     Take,
     Drop,
+    Clear,
     LetGo,
     Bill,
     Settle,
@@ -157,6 +158,7 @@ pub enum Fact {
     Waited,
     Idle,
     Failed,
+    Subject,
     Ended,
 }
 

@@ -6,7 +6,7 @@ use super::{Args, CommandId, CommandState, OrderId, OrderState, Refusal, Visit};
 use crate::menu::Line;
 use crate::planner::{Move, Subject};
 use crate::problem::did_you_mean;
-use crate::scenario::{Mode, PlayedBy, Report};
+use crate::scenario::{Change, Mode, PlayedBy, Report, Token};
 
 impl Visit {
     pub(super) fn observe_action(&mut self, role: &str, action: &str, args: &Args) -> Result<(), Refusal> {
@@ -21,12 +21,28 @@ impl Visit {
             unknown("action", action, did_you_mean(action, known.map(|kind| kind.name.as_str())))
         })?;
         let subject = self.subject_in(args)?;
-        let is_arrival = self.repertoire.memory.story.after_event(None).is_some_and(|first| first.share(token) > 0.0);
-        if self.settings.live && self.scene.ended && is_arrival {
+        let report = scenario.rule(token).on;
+        if self.settings.live && self.is_next_arrival(token) {
             self.reset();
+        }
+        // An action that stands for an order status does what that status does.
+        let ledger = &mut self.scene.ledger;
+        match (report, &subject) {
+            (Some(Report::Void), Some(subject)) => ledger.void(&subject.entries),
+            (Some(Report::Paid), _) if !ledger.is_billed() => _ = ledger.bill(&self.repertoire.menu),
+            _ => {}
         }
         self.observe(Move { subject, ..Move::plain(token) });
         Ok(())
+    }
+
+    /// Whether an action is one with which visits begin, and this visit is over or has had its goodbye.
+    fn is_next_arrival(&self, token: Token) -> bool {
+        let (repertoire, scene) = (&self.repertoire, &self.scene);
+        let ends = |token| repertoire.scenario.rule(token).has(Change::End);
+        let is_leaving = |it| ends(it) && scene.calls_for(repertoire, it) && scene.can_take(repertoire, it);
+        let opens = repertoire.memory.story.after_event(None).is_some_and(|first| first.share(token) > 0.0);
+        opens && !ends(token) && (scene.ended || repertoire.scenario.all_tokens().any(is_leaving))
     }
 
     /// The things that `item` or `items` names, as names or as lines.

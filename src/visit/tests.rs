@@ -131,3 +131,59 @@ fn a_banned_word_from_the_guest_is_not_echoed_and_blocks_nothing() {
     assert!(table.has_taken("take-note") && table.has_said("your note") && !table.has_said("damn"));
     assert!(table.orders[0].notes[0].contains("damn lid"));
 }
+
+#[test]
+fn a_swap_that_the_kitchen_overtakes_does_not_bring_both() {
+    let table = Table::bundled("restaurant").order("a lasagne").say("Change the lasagne to a curry.", "order").ready(0);
+    assert_eq!(table.visit.view().order.iter().map(|it| &it.line.item).collect::<Vec<_>>(), ["lasagne"]);
+}
+
+#[test]
+fn a_clash_is_told_each_time_the_dish_is_ordered_and_the_dish_is_never_offered() {
+    let table = Table::bundled("restaurant").say("I'm allergic to nuts.", "state-allergy");
+    let again = table
+        .clone()
+        .say("a pecan tart", "order")
+        .say("Take off the pecan tart.", "order")
+        .say("a pecan tart", "order");
+    assert_eq!((again.times("warn-allergy"), again.times("note-allergy"), again.alerts.len()), (2, 1, 2));
+    let asks = |table: Table| table.say("Do you have the pecan tart?", "ask-have");
+    assert!(!(0..20).fold(table, |table, _| asks(table)).has_taken("offer"));
+}
+
+#[test]
+fn a_yes_after_talk_of_another_dish_answers_a_fresh_read_back() {
+    let table = Table::bundled("restaurant").say("a cola", "order").say("Do you have tea?", "ask-have");
+    assert!(table.times("read-back") == 2 && table.said.last().unwrap().contains("one cola"));
+}
+
+#[test]
+fn the_till_gets_no_bill_that_the_guest_has_not_agreed_to() {
+    let table = Table::bundled("restaurant").order("a cola").ready(0).finish().finish();
+    let table = table.say("The bill, please.", "ask-bill").say("The bill looks wrong.", "dispute-bill").wait(600);
+    assert!(table.bills.is_empty());
+}
+
+#[test]
+fn a_cancellation_is_not_announced_as_an_order() {
+    let table = Table::bundled("counter").order("a croissant").order("Take off the croissant.");
+    assert_eq!([table.times("tell-number"), table.times("read-removal"), table.times("removal-sent")], [1, 1, 1]);
+}
+
+#[test]
+fn a_goodbye_drops_the_basket_and_a_guest_who_volunteers_everything_is_sent_off() {
+    let gone = live("counter").say("a croissant", "order").say("Goodbye.", "bye").wait(20);
+    assert!(!gone.has_taken("remind") && !gone.visit.view().started);
+    assert!(Table::bundled("counter").order("A croissant to go, my name is Sam.").has_taken("send-off"));
+}
+
+#[test]
+fn a_notice_that_no_performance_tells_holds_nothing_up() {
+    let table = Table::bundled("counter").changed(|scenario| {
+        let tells = |it: &crate::scenario::Performance| {
+            it.steps.iter().any(|step| step.text.has(&crate::scenario::Slot::SoldOut))
+        };
+        scenario.performances.retain(|performance| !tells(performance));
+    });
+    assert_eq!(table.order("a cinnamon bun and a croissant").orders[0].lines.len(), 1);
+}

@@ -121,7 +121,7 @@ impl Visit {
             Timer::DropWords => self.offer_from_context(),
             Timer::Expire => {
                 self.clocks.quiet_since = self.now;
-                self.scene.expire();
+                self.scene.expire(&self.repertoire);
                 self.respond(false);
                 self.scene.waited = false;
             }

@@ -249,7 +249,8 @@ impl Visit {
         let (repertoire, kind) = (&self.repertoire, self.repertoire.scenario.kind(meaning.step.token));
         let mut imagined = None;
         let mut places = false;
-        if !kind.rule.effects.is_empty() || kind.rule.stage.is_some() {
+        let is_consequential = !kind.rule.effects.is_empty() || kind.rule.stage.is_some();
+        if is_consequential || repertoire.memory.may_cost_the_basket(meaning.step.token) {
             let scene = imagined.insert(self.scene.clone());
             let mut done = scene.observe(repertoire, meaning.step.clone());
             for _ in 0..LONGEST_RUN {

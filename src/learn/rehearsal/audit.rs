@@ -243,7 +243,7 @@ impl<'a> Audit<'a> {
         };
         let extras: i64 =
             line.options.iter().filter(|it| it.amount != Amount::None).filter_map(|it| extra(&it.name)).sum();
-        Some((self.menu().item(item).price? + extras) * i64::from(line.quantity))
+        Some((self.menu().item(item).price? + extras).max(0) * i64::from(line.quantity))
     }
 
     fn bill(&mut self, bill: &Bill) {

@@ -24,18 +24,21 @@ pub struct Guest<'a> {
     mishaps: f32,
     dice: fastrand::Rng,
     spoken: usize,
+    walks_out_after: Option<usize>,
     pub walked_out: bool,
 }
 
 impl<'a> Guest<'a> {
-    pub fn new(company: &'a Company, dice: fastrand::Rng) -> Self {
-        Self { repertoire: &company.repertoire, mishaps: company.mishaps, dice, spoken: 0, walked_out: false }
+    pub fn new(company: &'a Company, mut dice: fastrand::Rng) -> Self {
+        let (repertoire, mishaps) = (&*company.repertoire, company.mishaps);
+        let walks_out_after = (dice.f32() < mishaps / 2.0).then(|| dice.usize(1..LEISURE));
+        Self { repertoire, mishaps, dice, spoken: 0, walks_out_after, walked_out: false }
     }
 
     pub fn next(&mut self, scene: &Scene) -> Intent {
         let scenario = &self.repertoire.scenario;
         let leaving = scenario.find(|kind| kind.rule.idle.is_some() && kind.rule.has(Change::End));
-        if let Some(token) = leaving.filter(|_| self.spoken > 0 && self.dice.f32() < self.mishaps / 50.0) {
+        if let Some(token) = leaving.filter(|_| Some(self.spoken) == self.walks_out_after) {
             self.walked_out = true;
             return self.act(scene, token);
         }
