@@ -31,9 +31,9 @@ impl Unanswered {
         self.0.push(Waiting { id, topic, payload, since: now, send_at: now, wait: FIRST_WAIT, is_overdue: false });
     }
 
-    /// Stops resending, and says whether the message was still waiting.
-    pub fn settle(&mut self, channel: Channel, id: &str) -> bool {
-        self.0.extract_if(.., |it| it.topic.channel == channel && it.id == id).count() > 0
+    /// Stops resending a message that has been answered.
+    pub fn settle(&mut self, channel: Channel, id: &str) {
+        self.0.retain(|it| it.topic.channel != channel || it.id != id);
     }
 
     /// Makes everything due, for when a receiver or the broker has just come back.
@@ -95,8 +95,10 @@ mod tests {
     #[test]
     fn only_its_own_answer_settles_a_message() {
         let mut unanswered = one_order();
-        assert!(!unanswered.settle(Channel::Commands, "a") && !unanswered.settle(Channel::Orders, "b"));
-        assert!(unanswered.settle(Channel::Orders, "a"));
+        unanswered.settle(Channel::Commands, "a");
+        unanswered.settle(Channel::Orders, "b");
+        assert!(unanswered.deadline().is_some());
+        unanswered.settle(Channel::Orders, "a");
         assert_eq!(unanswered.deadline(), None);
     }
 }

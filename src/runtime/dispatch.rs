@@ -145,7 +145,7 @@ impl Dispatch {
         };
         let input = match message.topic.channel {
             Channel::Input | Channel::Control => return Some(News::Request(message)),
-            Channel::OrderStatus => Some(self.hear_order_status(message.read()?)),
+            Channel::OrderStatus => self.hear_order_status(message.read()?),
             Channel::Results => self.hear_result(message.read()?),
             Channel::Hold => self.hold.hear(&message.read()?),
             Channel::Observations => self.hear_observation(&message.topic.device, message.read()?),
@@ -158,12 +158,14 @@ impl Dispatch {
         input.map(News::Input)
     }
 
-    fn hear_order_status(&mut self, wire::OrderStatus { id, state }: wire::OrderStatus) -> Input {
+    fn hear_order_status(&mut self, wire::OrderStatus { id, state }: wire::OrderStatus) -> Option<Input> {
         self.unanswered.settle(Channel::Orders, &id.0);
+        // Each copy of a resent order is answered.
+        let is_repeat = self.open_orders.iter().any(|order| order.id == id && order.state == Some(state));
         let is_open = matches!(state, OrderState::Received | OrderState::Paid);
         self.open_orders.retain(|order| is_open || order.id != id);
         self.open_orders.iter_mut().filter(|order| order.id == id).for_each(|order| order.state = Some(state));
-        Input::OrderStatus { id, state }
+        (!is_repeat).then_some(Input::OrderStatus { id, state })
     }
 
     /// A shared robot also reports on other kiosks' commands, and any report may come twice.

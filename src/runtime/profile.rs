@@ -78,10 +78,10 @@ pub struct Profile {
     /// Who answers orders and bills [default: simulated, unless --broker or a real robot is named]
     #[arg(long)]
     pub kitchen: Option<KitchenChoice>,
-    /// [default: the system's default]
+    /// The device that hears the guest [default: the system's]
     #[arg(long, value_name = "NAME|none")]
     pub microphone: Option<String>,
-    /// [default: the system's default]
+    /// The device that speaks the replies [default: the system's]
     #[arg(long, value_name = "NAME|none")]
     pub speaker: Option<String>,
     /// Listen only while the screen's button is held
