@@ -6,7 +6,7 @@ use super::allergy::is_allergen;
 use super::english::{Cue, ENGLISH, List};
 use super::lexicon::Lexicon;
 use super::token::{self, Pause, Token};
-use super::{Details, likeness, phrase};
+use super::{Details, inflect, likeness, phrase};
 
 const LONGEST_NAME: usize = 3;
 
@@ -21,6 +21,12 @@ pub fn take(lexicon: &Lexicon, text: &str, tokens: &mut Vec<Token>, wants_name: 
     allergies.dedup();
     let takeaway = taker.takeaway();
     Details { note, allergies, takeaway, name: taker.name(wants_name) }
+}
+
+/// A nut allergy is an allergy to nuts.
+fn as_it_is_listed(food: String) -> String {
+    let last = food.rsplit(' ').next().unwrap_or_default();
+    if ENGLISH.allergens.countable.has(last) { inflect::plural(&food) } else { food }
 }
 
 struct Taker<'a> {
@@ -63,7 +69,8 @@ impl Taker<'_> {
         }
         while let Some(cue) = self.find(&ENGLISH.details.allergy).into_iter().next() {
             let (foods, length) = self.foods(self.tokens[..cue.start].iter().rev(), true);
-            allergies.extend(foods.into_iter().rev().filter(|_| !self.is_denied(cue.start - length)));
+            allergies
+                .extend(foods.into_iter().rev().filter(|_| !self.is_denied(cue.start - length)).map(as_it_is_listed));
             self.remove(cue.start - length..cue.end);
         }
         allergies.extend(self.tokens.iter().filter_map(|token| ENGLISH.details.conditions.get(&token.key).cloned()));

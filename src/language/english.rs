@@ -166,12 +166,15 @@ pub struct DetailCues {
 pub struct Allergens {
     pub families: Vec<List>,
     pub same: Vec<List>,
+    pub countable: List,
     pub not_dairy: List,
 }
 
 #[derive(Debug, Deserialize)]
 pub struct Words {
     pub also_names: List,
+    pub greetings: List,
+    pub subjects: List,
     pub hesitations: List,
     pub units: List,
     pub never_short: List,
@@ -179,6 +182,7 @@ pub struct Words {
     pub degrees: List,
     pub parts: List,
     pub kinds: List,
+    pub at_home: List,
     pub common: List,
     pub things: List,
 }

@@ -45,15 +45,15 @@ impl<'a> Piece<'a> {
     }
 
     pub fn may_be_option(&self) -> bool {
-        self.senses().iter().any(|sense| matches!(sense.thing, Thing::Option(_)))
+        self.senses().iter().any(|sense| sense.option().is_some())
     }
 
     /// Whether it is an item, with no option as a close rival.
     pub fn is_item(&self) -> bool {
-        let Some(best) = self.senses().first().filter(|best| matches!(best.thing, Thing::Item(_))) else {
+        let Some(best) = self.senses().first().filter(|best| best.item().is_some()) else {
             return false;
         };
-        !self.senses().iter().any(|sense| matches!(sense.thing, Thing::Option(_)) && sense.cost < best.cost + MILD)
+        !self.senses().iter().any(|sense| sense.option().is_some() && sense.cost < best.cost + MILD)
     }
 
     /// Whether it comes straight after the piece before it.
@@ -146,7 +146,7 @@ fn unnamed<'a>(lexicon: &Lexicon, tokens: &[Token], mentions: &[Mention], at: us
     let next = tokens.get(at + 1).filter(|next| next.pause == Pause::None);
     let best_here = mentions.iter().filter(|it| it.span == (at..at + 1)).find_map(|it| it.senses.first());
     let named = best_here.filter(|best| !matches!(best.thing, Thing::Group(_)));
-    let is_whole_name = named.is_some_and(|best| best.missing.is_empty() && best.cost < MILD);
+    let is_whole_name = named.is_some_and(|best| best.is_whole() && best.cost < MILD);
     let is_before_name = next.is_some() && mentions.iter().any(|it| it.span.start == at + 1);
     let is_after_name = token.pause == Pause::None && mentions.iter().any(|it| it.span.end == at);
 
@@ -177,6 +177,18 @@ fn unnamed<'a>(lexicon: &Lexicon, tokens: &[Token], mentions: &[Mention], at: us
         && next.is_some_and(|next| next.is_kind() && !inflect::is_plural(&next.word) && next.is_common())
     {
         edges.push(edge(Kind::Cue(Cue::Filler), 2, when(token.number == Some(1), MILD)));
+    }
+    // "I loaded the…", "we have finished the…" tell of the past.
+    let told = tokens[at + 1..]
+        .iter()
+        .take(2)
+        .position(|it| it.word != "have" && it.word != "just")
+        .filter(|_| ENGLISH.words.subjects.has(&token.word));
+    let is_past = |verb: &Token| {
+        verb.word.ends_with("ed") && verb.cue().is_none() && !lexicon.knows(verb) && verb.pause == Pause::None
+    };
+    if let Some(passed) = told.filter(|passed| is_past(&tokens[at + 1 + passed])) {
+        edges.push(edge(Kind::Cue(Cue::Remark), passed + 2, 0.0));
     }
     let is_kind_of_name = token.is_kind() && (is_after_name || at > 0 && tokens[at - 1].cue() == Some(Cue::The));
     edges.push(match (token.number, token.cue()) {

@@ -36,6 +36,7 @@ mod token;
 
 pub use allergy::allergy_covers;
 pub use lexicon::Lexicon;
+pub use tidy::without_greeting;
 pub use token::words;
 
 use crate::menu::{ItemId, Line, Menu, OptionId};

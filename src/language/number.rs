@@ -18,7 +18,7 @@ pub fn join(words: Vec<Token>) -> Vec<Token> {
             None => (1, None, first.key.clone()),
         };
         let source = first.source.start..rest[length - 1].source.end;
-        joined.push(Token { word: run[..length].join(" "), key, number, pause: first.pause, source });
+        joined.push(Token { word: run[..length].join(" "), key, number, source, ..*first });
         rest = &rest[length..];
     }
     joined

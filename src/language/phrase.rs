@@ -20,13 +20,17 @@ pub(super) fn place(option: &Entry) -> Place {
     let (Some(first), Some(last)) = (words.first(), words.last()) else { return Place::With };
     let is_phrase = words.len() > 1 && ["a", "no", "with", "all", "on", "in"].contains(&first.word.as_str());
     let ends_in = |list: &super::english::List| list.has(&last.word) || list.has(&last.key);
+    let is_participle = last.word.len() > 4 && last.word.ends_with("ed") && !last.word.ends_with("eed");
     if is_phrase {
         Place::With
     } else if words.len() == 1 && ends_in(&placing.containers) {
         Place::Container
     } else if placing.size_groups.has(&group) || ends_in(&placing.sizes) {
         Place::Size
-    } else if ends_in(&placing.adjectives) || placing.groups_before.has(&group) && !inflect::is_plural(&last.word) {
+    } else if ends_in(&placing.adjectives)
+        || is_participle
+        || placing.groups_before.has(&group) && !inflect::is_plural(&last.word)
+    {
         Place::Adjective
     } else {
         Place::With

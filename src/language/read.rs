@@ -3,7 +3,8 @@
 use super::cost::{self, HEAVY};
 use super::grammar::Grammar;
 use super::lattice::{self, Cut, Kind, Piece};
-use super::lexicon::{Lexicon, Thing};
+use super::lexicon::Lexicon;
+use super::mention::Sense;
 use super::search::{Draft, Search};
 use super::stance::{self, Stance};
 use super::token::{self, Token};
@@ -13,8 +14,9 @@ use crate::menu::{Amount, Line, Menu, Picked};
 /// No order is longer. What follows is not read, and the reading is not trusted.
 const MOST_WORDS: usize = 160;
 const MOST_EDITS: usize = 8;
-/// How often a question about a thing, or a remark on it, means that the guest wants it.
-const WANTED_IN_PASSING: f32 = 0.06;
+const TRUST_PER_STRANGE_WORD: f32 = 0.94;
+/// Low enough that an order is never sure when a part of it is not on the menu.
+const TRUST_PER_LACK: f32 = 0.7;
 
 /// One order that the words could lead to.
 struct Outcome {
@@ -38,15 +40,17 @@ impl Lexicon {
 
         let mut outcomes = Vec::new();
         for (place, cut) in cuts.iter().enumerate() {
-            let drafts = self.drafts(menu, context, words, &tokens, cut).into_iter();
+            let least = outcomes.iter().map(|it: &Outcome| it.draft.cost).fold(f32::INFINITY, f32::min);
+            let drafts = Pass { lexicon: self, menu, words, tokens: &tokens, cut, limit: least + cost::BEAM }
+                .drafts(context)
+                .into_iter();
             outcomes.extend(drafts.map(|draft| Outcome { order: draft.order(context.sent), draft, cut: place }));
         }
         let outcomes = distinct(outcomes);
         let Some(best) = outcomes.first() else { return Reading { details, ..Reading::default() } };
         let pieces = &cuts[best.cut].pieces;
-        let stances = stance::stances(pieces);
-        let is_request =
-            stance::asks_for_something(pieces, &stances) || stances.iter().all(|it| *it == Stance::Request);
+        let stances = stance::stances(&tokens, pieces);
+        let is_request = stance::asks_for_something(pieces, &stances);
 
         let trust = if word_count > MOST_WORDS {
             0.1
@@ -65,49 +69,60 @@ impl Lexicon {
         Reading {
             frame: summary::frame(words, &tokens, pieces),
             edits,
-            wants_edit: share_of_change * if is_request { 1.0 } else { WANTED_IN_PASSING },
+            wants_edit: share_of_change * stance::chance_of_request(&tokens, pieces, &stances),
             topic: summary::topic(self, menu, &tokens, pieces, &details.allergies),
-            answer: answer::answer(pieces, &stances, &best.draft.negations),
+            answer: answer::answer(&tokens, pieces, &stances, &best.draft.negations),
             is_question: !is_request && stances.contains(&Stance::Question),
             unknown,
             coverage: if word_count == 0 { 0.0 } else { 1.0 - strange as f32 / word_count as f32 },
             details,
         }
     }
+}
 
-    /// The drafts for one cut. Where the words both ask about things and ask for things, only the latter count.
-    fn drafts(&self, menu: &Menu, context: &Context, words: &str, tokens: &[Token], cut: &Cut) -> Vec<Draft> {
-        let search = |mut pieces: Vec<Piece>, context: &Context, cost: f32| {
-            let strange = pieces.iter().filter(|piece| matches!(piece.kind, Kind::Unknown)).count();
-            let lacking = summary::unknown(words, tokens, &pieces).len();
-            let trust = cut.trust * 0.93_f32.powi(strange as i32) * 0.7_f32.powi(lacking as i32);
-            tidy::front_removals(&mut pieces);
-            let grammar = Grammar { pieces: &pieces, tokens, spoken: context.spoken };
-            let mut drafts = Search { lexicon: self, menu, context, grammar }.run();
-            for draft in &mut drafts {
-                draft.cost += cut.cost + cost;
-                draft.trust *= trust;
-            }
-            drafts
-        };
-        let stances = stance::stances(&cut.pieces);
-        let having = |is_request| {
-            cut.pieces
-                .iter()
-                .zip(&stances)
-                .filter(move |(_, it)| (**it == Stance::Request) == is_request)
-                .map(|(piece, _)| piece)
-        };
-        if !having(false).any(Piece::is_named) || !stance::asks_for_something(&cut.pieces, &stances) {
-            return search(cut.pieces.clone(), context, 0.0);
+/// The search of one cut.
+struct Pass<'a> {
+    lexicon: &'a Lexicon,
+    menu: &'a Menu,
+    words: &'a str,
+    tokens: &'a [Token],
+    cut: &'a Cut<'a>,
+    /// No draft that costs more could be a rival to those of better cuts.
+    limit: f32,
+}
+
+impl Pass<'_> {
+    /// Where the words both ask about things and ask for things, the latter are what counts.
+    fn drafts(&self, context: &Context) -> Vec<Draft> {
+        let pieces = &self.cut.pieces;
+        let stances = stance::stances(self.tokens, pieces);
+        let (requested, passing): (Vec<_>, Vec<_>) =
+            pieces.iter().zip(&stances).partition(|it| *it.1 == Stance::Request);
+        let mentioned: Vec<&Sense> = passing.iter().filter_map(|(piece, _)| piece.senses().first()).collect();
+        if mentioned.is_empty() || !stance::asks_for_something(pieces, &stances) {
+            return self.search(pieces.clone(), context, 0.0);
         }
         // "Do you have scones? I'll take two."
-        let best_senses = || having(false).filter_map(|piece| piece.senses().first());
-        let asked_about =
-            best_senses().filter_map(|it| if let Thing::Item(item) = it.thing { Some(item) } else { None }).last();
-        let context_after = Context { focus: asked_about.or(context.focus), ..*context };
-        let mut drafts = search(having(true).cloned().collect(), &context_after, best_senses().map(|it| it.cost).sum());
-        drafts.extend(search(cut.pieces.clone(), context, HEAVY));
+        let focus = mentioned.iter().rev().find_map(|sense| sense.item()).or(context.focus);
+        let requested = requested.into_iter().map(|(piece, _)| piece.clone()).collect();
+        let mut drafts =
+            self.search(requested, &Context { focus, ..*context }, mentioned.iter().map(|it| it.cost).sum());
+        drafts.extend(self.search(pieces.clone(), context, HEAVY));
+        drafts
+    }
+
+    fn search(&self, mut pieces: Vec<Piece>, context: &Context, cost: f32) -> Vec<Draft> {
+        let Self { lexicon, menu, tokens, cut, .. } = *self;
+        let strange = pieces.iter().filter(|piece| matches!(piece.kind, Kind::Unknown)).count();
+        let lacking = summary::unknown(self.words, tokens, &pieces).len();
+        let trust = cut.trust * TRUST_PER_STRANGE_WORD.powi(strange as i32) * TRUST_PER_LACK.powi(lacking as i32);
+        tidy::front_removals(&mut pieces);
+        let grammar = Grammar { pieces: &pieces, tokens, spoken: context.spoken };
+        let mut drafts = Search { lexicon, menu, context, grammar }.run(self.limit - cut.cost - cost);
+        for draft in &mut drafts {
+            draft.cost += cut.cost + cost;
+            draft.trust *= trust;
+        }
         drafts
     }
 }

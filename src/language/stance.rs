@@ -1,8 +1,11 @@
-//! Tells asking for a thing from asking about it or remarking on it.
+//! Tells asking for a thing from asking about it, remarking on it or merely using its name.
 
-use super::english::Cue;
+use super::english::{Cue, ENGLISH};
 use super::lattice::{Kind, Piece};
-use super::token::Pause;
+use super::token::{Pause, Token};
+
+/// How often a question about a thing, or a remark on it, means that the guest wants it.
+const WANTED_IN_PASSING: f32 = 0.05;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stance {
@@ -11,26 +14,30 @@ pub enum Stance {
     Remark,
 }
 
-/// The stance of each piece. One lasts to the end of its sentence, or until a new clause asks for something.
-pub fn stances(pieces: &[Piece]) -> Vec<Stance> {
+fn is_verb(piece: &Piece) -> bool {
+    matches!(piece.cue(), Some(Cue::Request | Cue::Change | Cue::Remove | Cue::Add))
+}
+
+/// The stance of each piece.
+pub fn stances(tokens: &[Token], pieces: &[Piece]) -> Vec<Stance> {
+    pieces.chunk_by(|_, next| next.pause != Pause::Stop).flat_map(|sentence| in_sentence(tokens, sentence)).collect()
+}
+
+/// A stance lasts until a new clause asks for something.
+fn in_sentence(tokens: &[Token], pieces: &[Piece]) -> Vec<Stance> {
     let (mut stance, mut starts_clause, mut has_named) = (Stance::Request, true, false);
     let mut stances = Vec::new();
     for (at, piece) in pieces.iter().enumerate() {
-        if piece.pause == Pause::Stop {
-            (stance, has_named) = (Stance::Request, false);
-        }
         starts_clause |= piece.pause != Pause::None;
-        let is_after_subject = at > 0 && piece.pause == Pause::None && piece.follows_filler;
+        let before = tokens[..piece.span.start].last().filter(|_| tokens[piece.span.start].pause == Pause::None);
+        let has_subject =
+            before.is_some_and(|it| ENGLISH.words.subjects.has(&it.word) || piece.follows_filler && has_named);
         let is_full_request = piece.span.len() > 1;
         stance = match piece.cue() {
             Some(Cue::AskAnywhere) => Stance::Question,
-            Some(Cue::Ask)
-                if starts_clause && !(is_after_subject && has_named) && !leads_to_request(&pieces[at + 1..]) =>
-            {
-                Stance::Question
-            }
+            Some(Cue::Ask) if starts_clause && !has_subject && !leads_to_request(&pieces[at + 1..]) => Stance::Question,
             Some(Cue::Remark) => Stance::Remark,
-            Some(Cue::Request | Cue::Add | Cue::Change | Cue::Remove) if starts_clause && has_named => Stance::Request,
+            _ if is_verb(piece) && starts_clause && has_named => Stance::Request,
             Some(Cue::Request) if is_full_request && (has_named || starts_clause) => Stance::Request,
             _ => stance,
         };
@@ -38,16 +45,30 @@ pub fn stances(pieces: &[Piece]) -> Vec<Stance> {
         has_named |= matches!(piece.kind, Kind::Named(_) | Kind::Unknown);
         starts_clause = match piece.cue() {
             Some(Cue::And | Cue::But) => true,
-            Some(
-                Cue::Yes | Cue::Agree | Cue::No | Cue::Deny | Cue::Correct | Cue::Only | Cue::Add | Cue::For | Cue::On,
-            ) => starts_clause,
+            Some(Cue::Yes | Cue::Agree | Cue::No | Cue::Deny | Cue::Correct | Cue::Only | Cue::Add | Cue::For) => {
+                starts_clause
+            }
             _ => false,
         };
+    }
+    // With no verb to ask for it, a thing belongs to the question around it: "The soup, what's in it?", "You do soup?"
+    let asked_from = stances.iter().position(|&stance| stance == Stance::Question);
+    let before_question = &pieces[..asked_from.unwrap_or(pieces.len())];
+    let is_counted =
+        before_question.iter().any(|piece| matches!(piece.kind, Kind::Number(_) | Kind::Cue(Cue::Article)));
+    let first_word = pieces.first().map_or(0, |first| first.span.start);
+    let has_clause =
+        pieces.iter().any(|it| it.cue() == Some(Cue::Ask) || it.is_named() && it.follows_filler && !is_counted);
+    let is_marked = tokens.get(first_word).is_some_and(|token| token.is_asked) && has_clause;
+    if !before_question.iter().any(is_verb) && (is_marked || asked_from.is_some() && !is_counted) {
+        let is_answer = |piece: &Piece| matches!(piece.cue(), Some(Cue::Yes | Cue::No | Cue::Deny));
+        let pairs = stances.iter_mut().zip(before_question);
+        pairs.filter(|(_, piece)| !is_answer(piece)).for_each(|(stance, _)| *stance = Stance::Question);
     }
     stances
 }
 
-/// "What I want is a tea", "I was wanting a tea".
+/// "What I want is a tea".
 fn leads_to_request(rest: &[Piece]) -> bool {
     let is_answered = || rest.iter().skip(1).take(3).any(|piece| piece.cue() == Some(Cue::Ask));
     rest.first().is_some_and(|next| next.cue() == Some(Cue::Request)) && is_answered()
@@ -58,8 +79,43 @@ pub fn asks_for_something(pieces: &[Piece], stances: &[Stance]) -> bool {
     let mut has_verb = false;
     let mut requested = pieces.iter().zip(stances).filter(|(_, stance)| **stance == Stance::Request);
     requested.any(|(piece, _)| {
-        has_verb |= matches!(piece.cue(), Some(Cue::Request | Cue::Change | Cue::Remove | Cue::Add));
+        has_verb |= is_verb(piece);
         let points = matches!(piece.kind, Kind::Number(_) | Kind::Cue(Cue::It | Cue::Them | Cue::Another));
         piece.is_named() || has_verb && points
     })
+}
+
+/// The chance that words which can be read as a change are meant as one.
+///
+/// An order is nearly all names and cues. "Stick it on my bill" and "maybe another time" can be read as orders too,
+/// but only by passing over the words that carry their meaning.
+pub fn chance_of_request(tokens: &[Token], pieces: &[Piece], stances: &[Stance]) -> f32 {
+    if !asks_for_something(pieces, stances) && stances.iter().any(|&stance| stance != Stance::Request) {
+        return WANTED_IN_PASSING;
+    }
+    let mut start = 0;
+    let clauses = tokens.chunk_by(|_, next| next.pause == Pause::None).map(|clause| {
+        start += clause.len();
+        start - clause.len()..start
+    });
+    let piece_at = |at: usize| pieces.iter().find(|piece| piece.span.contains(&at));
+    let is_idle = |&at: &usize| match piece_at(at).map(|piece| (piece.kind, piece.span.len())) {
+        None => tokens[at].is_idle(),
+        Some((Kind::Unknown, _)) => !tokens[at].is_thing(),
+        // "The soup is cold" says something of the soup.
+        Some((Kind::Cue(Cue::Ask), 1)) => tokens.get(at + 1).is_none_or(|next| next.cue() != Some(Cue::Article)),
+        Some(_) => false,
+    };
+    let sure_names = |piece: &Piece| piece.senses().first().map_or(0.0, |best| if best.cost < 1.0 { 1.0 } else { 0.5 });
+    let names: f32 = pieces.iter().map(sure_names).sum();
+    let verbs = f32::from(pieces.iter().any(is_verb));
+    let describes = |pair: &[Piece]| pair[0].is_item() && pair[1].cue() == Some(Cue::Ask) && pair[1].is_adjacent();
+    let is_statement = verbs == 0.0 && pieces.windows(2).any(describes) && names < 2.0;
+    let load = if names > 0.0 {
+        let with_names = clauses.filter(|clause| clause.clone().any(|at| piece_at(at).is_some_and(Piece::is_named)));
+        with_names.flatten().filter(is_idle).count() as f32 / (names + verbs) + f32::from(is_statement)
+    } else {
+        1.0 - verbs + 2.5 * (0..tokens.len()).filter(is_idle).count() as f32
+    };
+    1.0 / (1.0 + (2.0 * load - 5.0).exp())
 }

@@ -9,9 +9,20 @@ use super::token::{self, Pause, Token};
 use super::{Topic, cost};
 use crate::menu::Menu;
 
-/// The words with each run of menu words replaced by "something".
+/// The words with each run of menu words replaced by "something". A run takes in the "two" and the "with" of
+/// "two teas with lemon".
 pub fn frame(text: &str, tokens: &[Token], pieces: &[Piece]) -> String {
-    let named = pieces.iter().filter(|piece| piece.is_named()).flat_map(|piece| &tokens[piece.span.clone()]);
+    let mut is_in_run = vec![false; pieces.len() + 1];
+    for (at, piece) in pieces.iter().enumerate().rev() {
+        use Cue::*;
+        let is_lead = match piece.kind {
+            Kind::Number(_) | Kind::Cue(Article | The | Measure | Side | Light | Extra) => true,
+            Kind::Cue(And | With) => at > 0 && pieces[at - 1].is_named(),
+            _ => false,
+        };
+        is_in_run[at] = piece.is_named() || is_lead && is_in_run[at + 1] && pieces[at + 1].is_adjacent();
+    }
+    let named = pieces.iter().zip(is_in_run).filter(|it| it.1).flat_map(|(piece, _)| &tokens[piece.span.clone()]);
     let sources: Vec<_> = named.map(|token| &token.source).collect();
     let mut words: Vec<String> = Vec::new();
     let mut was_named = false;
@@ -28,11 +39,10 @@ pub fn frame(text: &str, tokens: &[Token], pieces: &[Piece]) -> String {
 pub fn topic(lexicon: &Lexicon, menu: &Menu, tokens: &[Token], pieces: &[Piece], allergies: &[String]) -> Topic {
     let mut topic = Topic::default();
     for senses in pieces.iter().map(Piece::senses) {
-        let is_group = |sense: &Sense| matches!(sense.thing, Thing::Group(_)) && sense.missing.is_empty();
+        let is_group = |sense: &Sense| matches!(sense.thing, Thing::Group(_)) && sense.is_whole();
         let names_group = senses.iter().any(is_group);
-        let close = || {
-            senses.iter().filter(|it| it.cost <= senses[0].cost + cost::MILD && (it.missing.is_empty() || !names_group))
-        };
+        let close =
+            || senses.iter().filter(|it| it.cost <= senses[0].cost + cost::MILD && (it.is_whole() || !names_group));
         let mut groups = Vec::new();
         for sense in close() {
             match sense.thing {

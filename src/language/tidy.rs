@@ -5,6 +5,18 @@ use super::lattice::{Kind, Piece};
 use super::lexicon::{Lexicon, Thing};
 use super::token::{Pause, Token};
 
+/// The words after any greeting, unless little else is said.
+pub fn without_greeting(words: &[String]) -> &[String] {
+    let mut rest = words;
+    let greeting = |words: &[String]| {
+        (1..=words.len().min(3)).rev().find(|&length| ENGLISH.words.greetings.has(&words[..length].join(" ")))
+    };
+    while let Some(length) = greeting(rest) {
+        rest = &rest[length..];
+    }
+    if rest.len() >= 3 { rest } else { words }
+}
+
 /// Drops "um", and the commas around it.
 pub fn drop_hesitations(tokens: &mut Vec<Token>) {
     let is_hesitation = |token: &Token| ENGLISH.words.hesitations.has(&token.word);

@@ -25,6 +25,8 @@ pub struct Token {
     pub key: String,
     pub number: Option<u32>,
     pub pause: Pause,
+    /// Its sentence ends in a question mark.
+    pub is_asked: bool,
     /// Where it is in the text.
     pub source: Range<usize>,
 }
@@ -40,7 +42,19 @@ impl Token {
     }
 
     pub fn is_common(&self) -> bool {
-        ENGLISH.words.common.has(&self.word) || ENGLISH.words.common.has(&inflect::singular(&self.word))
+        let common = &ENGLISH.words.common;
+        let is_root = |root: &str| root.len() > 2 && (common.has(root) || common.has(&format!("{root}e")));
+        let is_derived = || ["ed", "ing", "ly"].iter().filter_map(|ending| self.word.strip_suffix(ending)).any(is_root);
+        common.has(&self.word) || common.has(&inflect::singular(&self.word)) || is_derived() || self.is_at_home()
+    }
+
+    /// A word that has no job in an order, yet says something. Many of them make the words less like an order.
+    pub fn is_idle(&self) -> bool {
+        !self.is_function_word() && !self.is_kind() && !self.is_at_home()
+    }
+
+    fn is_at_home(&self) -> bool {
+        ENGLISH.words.at_home.has(&self.word) || ENGLISH.words.at_home.has(&inflect::singular(&self.word))
     }
 
     /// "drink", "topping": a noun for a whole kind of thing.
@@ -111,9 +125,20 @@ fn split(text: &str) -> Vec<Token> {
             ',' | ':' | '(' | ')' | '—' | '–' | '…' => Pause::Comma,
             _ => Pause::None,
         });
+        if first == '?' {
+            let sentence = tokens.iter().rposition(|token| token.pause == Pause::Stop).unwrap_or(0);
+            tokens[sentence..].iter_mut().for_each(|token| token.is_asked = true);
+        }
         for word in spelled.split_whitespace() {
             let (key, source) = (inflect::stem(word), start..start + length);
-            tokens.push(Token { word: word.to_owned(), key, number: None, pause: std::mem::take(&mut pause), source });
+            tokens.push(Token {
+                word: word.to_owned(),
+                key,
+                number: None,
+                is_asked: false,
+                pause: std::mem::take(&mut pause),
+                source,
+            });
         }
         start += length;
     }

@@ -49,6 +49,15 @@ impl Builder<'_> {
             let message = format!("\"{name}\" is already on line {}", self.item_lines[earlier.0]);
             self.report(row, message, "remove or rename one; sizes and flavours are option rows, with \"for\"");
         }
+        if entry.group.is_empty()
+            && ["total", "totals", "subtotal", "grand total", "sum"].iter().any(|it| is_same(it, name))
+        {
+            self.report(
+                row,
+                format!("\"{name}\" looks like a spreadsheet's sum"),
+                "remove the row, or give it a group if it is a dish",
+            );
+        }
         if !row.cell("pick").is_empty() {
             let cure = "fill in \"for\" to make it an option, or empty \"pick\"";
             self.report(row, format!("\"{name}\" has a \"pick\" but is an item"), cure);
@@ -181,7 +190,7 @@ fn list(cell: &str) -> impl Iterator<Item = &str> {
 
 /// Commas separate too: "milk, eggs" taken as one allergen would hide both. A mark for "no data" is not "none".
 fn allergens(cell: &str) -> Option<Vec<String>> {
-    let cell = cell.to_lowercase();
+    let cell = cell.trim_end_matches('.').to_lowercase();
     let listed = cell.split([',', ';']).flat_map(list).filter(|&allergen| allergen != "none");
     let is_unknown = ["", "-", "?", "n/a", "na", "null", "unknown"].contains(&cell.as_str());
     (!is_unknown).then(|| listed.map(str::to_owned).collect())
@@ -258,6 +267,7 @@ mod tests {
             ("name\n", "no items"),
             ("PK\u{3}\u{4}", "not a text file"),
             ("name,format,flavour\ntea,2,x\n", "in format 2"),
+            ("name,price\ntea,2\nTotal,2\n", "a spreadsheet's sum"),
             ("name,pick\ntea,one\n", "is an item"),
             ("name,for,pick\ntea\nbig,tea,one\n", "needs a group"),
             ("name,group,for,pick\ntea\nbig,size,tea,one\nwee,Size,tea\n", "another \"pick\" on line 3"),

@@ -1,44 +1,57 @@
 //! Weighs the clues for one utterance set. Scores are log odds, so they add.
+//!
+//! The weights are rounded from a softmax regression over the bundled scenarios' guest lines, each held out of memory.
+//! Those for edits and details are set higher, since real guests order more and chat less than performed ones.
 
 use super::examples::Set;
-use crate::language::{Answer, Reading};
+use super::traits::{self, Traits};
+use crate::language::{Answer, Reading, Topic};
 use crate::scenario::{Change, Rule, Slot};
 
-const EMBEDDING: f32 = 12.0;
-const KEYWORDS: f32 = 6.0;
-const CONTEXT: f32 = 0.7;
+const NEAREST: f32 = 5.5;
+const TYPICALITY: f32 = 16.0;
+const KEYWORDS: f32 = 4.5;
+const CONTEXT: f32 = 1.0;
+/// A larger set holds a near example by luck, and the context has counted its size already.
+const SIZE: f32 = -1.0;
+/// Words that are like nothing known belong to a catch-all set, and familiar words to a narrow one.
+const SPREAD: f32 = 17.0;
+const USUAL_NOVELTY: f32 = 0.3;
+const TRAITS: [f32; traits::COUNT] = [0.65, 1.0, 0.6, 0.45, 0.2];
 
 pub struct Clues<'a> {
     pub set: &'a Set,
     pub rule: &'a Rule,
     pub reading: &'a Reading,
+    pub traits: Traits,
+    /// The cosines with the set's nearest examples by words and by embedding, and with the mean of its embeddings.
     pub keywords: f32,
-    pub embedding: Option<f32>,
+    pub nearest: f32,
+    pub typicality: f32,
+    /// How far the words are from the nearest example of any set.
+    pub novelty: f32,
     /// The planner's likelihood for the set.
     pub prior: Option<f32>,
 }
 
-/// The log chance of a feature that a share of a set's lines have.
-fn agreement(is_present: bool, share: f32) -> f32 {
-    let share = 0.05 + 0.9 * share;
-    if is_present { share.ln() } else { (1.0 - share).ln() }
-}
-
 impl Clues<'_> {
     pub fn score(&self) -> f32 {
-        let context = self.prior.map_or(0.0, |prior| CONTEXT * prior.ln());
-        EMBEDDING * self.embedding.unwrap_or(self.keywords)
+        let agreement = self.set.traits.agreement(&self.traits);
+        NEAREST * self.nearest
+            + TYPICALITY * self.typicality
             + KEYWORDS * self.keywords
-            + context
-            + self.form()
+            + CONTEXT * self.prior.map_or(0.0, f32::ln)
+            + SIZE * self.prior.map_or(0.0, |_| (self.set.frames.len() as f32).ln())
+            + SPREAD * self.set.spread * (self.novelty - USUAL_NOVELTY)
+            + TRAITS.iter().zip(agreement).map(|(weight, agreement)| weight * agreement).sum::<f32>()
+            + self.edit()
             + self.answer()
             + self.details()
     }
 
     /// How much the words resemble this set at all, from 0 to 1.
     pub fn familiarity(&self) -> f32 {
-        let likeness = self.embedding.map_or(self.keywords * 1.6, |cosine| cosine.max(self.keywords));
-        let by_likeness = ((likeness - 0.25) / 0.4).clamp(0.0, 1.0);
+        let by_likeness = ((self.nearest.max(self.keywords) - 0.2) / 0.35).clamp(0.0, 1.0);
         if self.rule.has(Change::Edit) {
             by_likeness.max(self.reading.wants_edit * self.reading.coverage.sqrt())
         } else if self.answer() > 0.0 || self.details() > 0.0 {
@@ -48,45 +61,62 @@ impl Clues<'_> {
         }
     }
 
+    /// From 0 to 1: how safe it is to act on this set unasked. Resemblance alone never changes or sends an order.
+    pub fn safety(&self) -> f32 {
+        let reading = self.reading;
+        if self.rule.has(Change::Edit) {
+            reading.wants_edit.powf(0.6)
+        } else if self.rule.has(Change::Agree) || self.rule.has(Change::Finish) {
+            let goes_on = reading.is_question || !reading.unknown.is_empty() || !reading.topic.groups.is_empty();
+            let is_plain = self.nearest > 0.8 || reading.answer == Some(Answer::Yes) || !self.rule.has(Change::Agree);
+            (1.0 - self.wants_edit()) * if is_plain && !goes_on { 1.0 } else { 0.65 }
+        } else {
+            1.0
+        }
+    }
+
     fn wants_edit(&self) -> f32 {
         if self.reading.edits.is_empty() { 0.0 } else { self.reading.wants_edit }
     }
 
-    /// Whether the words ask for a change, name things and ask a question as this set's lines do.
-    fn form(&self) -> f32 {
-        let (reading, wants_edit) = (self.reading, self.wants_edit().clamp(0.01, 0.99));
-        if self.rule.has(Change::Edit) {
-            return 2.0 + 1.5 * (wants_edit / (1.0 - wants_edit)).ln();
+    fn edit(&self) -> f32 {
+        let wants_edit = self.wants_edit().clamp(0.01, 0.99);
+        let trust: f32 = self.reading.edits.iter().map(|edit| edit.chance).sum();
+        if !self.rule.has(Change::Edit) {
+            // "I'd like to order a tea" is nearly "I'd like to order", but that set has no place for the tea.
+            let is_about_things = self.set.slots.iter().any(|slot| matches!(slot, Slot::Items | Slot::Topic));
+            let loses_order = !is_about_things && self.reading.topic != Topic::default();
+            return if loses_order { -14.0 * wants_edit.powi(6) * trust } else { 0.0 };
         }
-        let topic = &reading.topic;
-        let names_things = !(topic.items.is_empty() && topic.options.is_empty() && topic.groups.is_empty());
-        let unknown = if !reading.unknown.is_empty() && self.set.slots.contains(&Slot::Unknown) { 2.0 } else { 0.0 };
-        agreement(names_things, self.set.names_things) + 0.7 * agreement(reading.is_question, self.set.asks) + unknown
+        1.2 + 0.7 * (wants_edit / (1.0 - wants_edit)).ln() + 1.5 * trust.max(0.01).ln()
     }
 
+    /// A yes or no counts for more, the less else is said.
     fn answer(&self) -> f32 {
         let (agrees, refuses) = (self.rule.has(Change::Agree), self.rule.has(Change::Refuse));
+        let length = self.reading.frame.split(' ').count() as f32;
         match self.reading.answer {
             Some(Answer::Yes) if refuses => -5.0,
             Some(Answer::No) if agrees => -5.0,
-            Some(_) if agrees || refuses => {
-                4.0 * (1.0 - self.wants_edit()) * if self.reading.is_question { 0.3 } else { 1.0 }
-            }
+            Some(_) if agrees || refuses => 2.2 + 4.0 / length - 5.0 * self.wants_edit(),
             _ => 0.0,
         }
     }
 
     fn details(&self) -> f32 {
-        let (details, has) = (&self.reading.details, |slot| self.set.slots.contains(&slot));
-        let is_about = |slot: Slot| has(slot.clone()) && self.rule.text.0.iter().any(|text| text.has(&slot));
+        let details = &self.reading.details;
+        let is_about =
+            |slot: Slot| self.set.slots.contains(&slot) && self.rule.text.0.iter().any(|text| text.has(&slot));
         let matches = (details.name.is_some() && is_about(Slot::Name))
             || (!details.allergies.is_empty() && is_about(Slot::Allergy))
             || (details.note.is_some() && is_about(Slot::Note));
+        // Beside an order, a detail comes along with it.
+        let weight = 4.0 * (1.0 - self.wants_edit());
         match details.takeaway {
             Some(away) if self.rule.has(Change::Takeaway) || self.rule.has(Change::EatIn) => {
-                if away == self.rule.has(Change::Takeaway) { 3.0 } else { -6.0 }
+                if away == self.rule.has(Change::Takeaway) { weight } else { -6.0 }
             }
-            _ if matches => 4.0,
+            _ if matches => weight,
             _ => 0.0,
         }
     }
@@ -94,7 +124,7 @@ impl Clues<'_> {
 
 /// The share of belief that goes to context alone, by how firm a grip the words give.
 pub fn share_for_context(grip: f32) -> f32 {
-    (1.0 - grip).powi(3).clamp(0.002, 0.95)
+    (1.0 - grip).powi(3).clamp(0.0005, 0.95)
 }
 
 /// The chance that the first option is right.

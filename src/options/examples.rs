@@ -1,6 +1,7 @@
 //! The guest's utterance sets, each with the performed lines that stand for it.
 
-use crate::language::words;
+use super::traits::{self, Shares, Traits};
+use crate::language::{Context, without_greeting, words};
 use crate::planner::Repertoire;
 use crate::scenario::{Mode, PlayedBy, Slot, Template, Token};
 
@@ -12,9 +13,11 @@ pub struct Set {
     /// The examples as a reading frames them, with "something" for the menu's words.
     pub frames: Vec<String>,
     vectors: Vec<Vec<f32>>,
-    /// The shares of its lines that name something, and that are questions.
-    pub names_things: f32,
-    pub asks: f32,
+    /// The direction of the examples' mean.
+    center: Vec<f32>,
+    /// From 0, when all the examples mean the same, toward 1 for a catch-all such as small talk.
+    pub spread: f32,
+    pub traits: Shares,
     /// The slots that any of its lines have.
     pub slots: Vec<Slot>,
 }
@@ -22,9 +25,28 @@ pub struct Set {
 impl Set {
     /// How like its two nearest examples an embedded utterance is; `None` without embeddings.
     pub fn nearest(&self, vector: &[f32]) -> Option<f32> {
-        let cosine = |example: &Vec<f32>| example.iter().zip(vector).map(|(a, b)| a * b).sum::<f32>();
+        let cosine = |example: &Vec<f32>| dot(example, vector);
         (!vector.is_empty() && !self.vectors.is_empty()).then(|| best_two(self.vectors.iter().map(cosine)))
     }
+
+    /// How like the examples as a whole an embedded utterance is.
+    pub fn typicality(&self, vector: &[f32]) -> Option<f32> {
+        (!vector.is_empty() && !self.center.is_empty()).then(|| dot(&self.center, vector))
+    }
+
+    fn learn(&mut self, vectors: Vec<Vec<f32>>) {
+        let mut sum = vec![0.0; vectors.first().map_or(0, Vec::len)];
+        vectors.iter().for_each(|vector| sum.iter_mut().zip(vector).for_each(|(total, part)| *total += part));
+        let (squared_length, count) = (dot(&sum, &sum).max(f32::EPSILON), vectors.len() as f32);
+        // The squared length of the sum is the count plus the cosines of all pairs.
+        self.spread = if count > 1.0 { 1.0 - (squared_length - count) / (count * (count - 1.0)) } else { 0.5 };
+        self.center = sum.iter().map(|total| total / squared_length.sqrt()).collect();
+        self.vectors = vectors;
+    }
+}
+
+fn dot(one: &[f32], other: &[f32]) -> f32 {
+    one.iter().zip(other).map(|(a, b)| a * b).sum()
 }
 
 /// Mostly the highest score, steadied by the second highest.
@@ -34,17 +56,18 @@ pub fn best_two(scores: impl Iterator<Item = f32>) -> f32 {
     0.75 * first + 0.25 * second
 }
 
+/// A greeting before the point would make every first turn resemble "Hello".
 pub fn normalize(text: &str) -> String {
-    words(text).join(" ")
+    without_greeting(&words(text)).join(" ")
 }
 
-fn frame(line: &Template) -> String {
+fn filled(line: &Template) -> String {
     let stand_in = |slot: &Slot, example: &str| {
         let is_pronoun = matches!(example.to_lowercase().as_str(), "it" | "that" | "this" | "those" | "them");
         let is_menus = matches!(slot, Slot::Items | Slot::Topic | Slot::Group) && !is_pronoun;
         Some(if is_menus || example.is_empty() { "something" } else { example }.to_owned())
     };
-    normalize(&line.fill(stand_in).unwrap_or_default())
+    line.fill(stand_in).unwrap_or_default()
 }
 
 pub struct Examples {
@@ -64,7 +87,7 @@ impl Examples {
         let frames: Vec<String> = sets.iter().flat_map(|set| set.frames.clone()).collect();
         let mut vectors = embed(&frames)?.into_iter();
         for set in &mut sets {
-            set.vectors = vectors.by_ref().take(set.frames.len()).collect();
+            set.learn(vectors.by_ref().take(set.frames.len()).collect());
         }
         Ok(Self { sets })
     }
@@ -73,12 +96,12 @@ impl Examples {
         let places = repertoire.memory.places(token);
         let step = places.len().div_ceil(MOST_EXAMPLES).max(1);
         let lines: Vec<&Template> = places.iter().step_by(step).map(|it| &it.step(&repertoire.scenario).text).collect();
-        let share = |test: &dyn Fn(&Template) -> bool| {
-            lines.iter().filter(|line| test(line)).count() as f32 / lines.len() as f32
-        };
+        let read = |line: &Template| repertoire.lexicon.read(&repertoire.menu, &filled(line), &Context::default());
+        let traits: Vec<Traits> = lines.iter().map(|line| traits::of_line(line, &read(line))).collect();
         // Whatever the screen offers must be understood when it is read out.
         let offered = &repertoire.scenario.rule(token).text.0;
-        let mut frames: Vec<String> = lines.iter().copied().chain(offered).map(frame).collect();
+        let mut frames: Vec<String> =
+            lines.iter().copied().chain(offered).map(|line| normalize(&filled(line))).collect();
         frames.sort();
         frames.dedup();
         let mut slots: Vec<Slot> = lines.iter().flat_map(|line| line.gaps()).map(|(slot, _)| slot.clone()).collect();
@@ -88,8 +111,9 @@ impl Examples {
             token,
             frames,
             vectors: Vec::new(),
-            names_things: share(&|line| line.has(&Slot::Items) || line.has(&Slot::Topic)),
-            asks: share(&|line| line.as_written().contains('?')),
+            center: Vec::new(),
+            spread: 0.0,
+            traits: Shares::among(&traits),
             slots,
         })
     }

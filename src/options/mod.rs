@@ -3,6 +3,7 @@
 mod evidence;
 mod examples;
 mod keywords;
+mod traits;
 mod wording;
 
 use examples::{Examples, Set};
@@ -73,6 +74,14 @@ pub enum UseContext {
     No,
 }
 
+/// The meanings of one transcript, and what its clues say of the likeliest.
+#[derive(Default)]
+struct Interpretation {
+    meanings: Vec<Meaning>,
+    familiarity: f32,
+    safety: f32,
+}
+
 pub struct Ranker {
     examples: Examples,
     keywords: Keywords,
@@ -111,16 +120,17 @@ impl Ranker {
     /// Ranks the meanings of a turn's transcripts, the likeliest of which comes first. Context fills up the list.
     pub fn rank(&self, repertoire: &Repertoire, scene: &Scene, heard: &[Transcript], context: UseContext) -> Ranking {
         let mut meanings = Vec::new();
-        let (mut familiarity, mut total_trust) = (0.0, 0.0);
+        let (mut familiarity, mut safety, mut total_trust) = (0.0, 0.0, 0.0);
         for transcript in heard {
-            let (of_one, resemblance) = self.interpret(repertoire, scene, transcript, context);
+            let of_one = self.interpret(repertoire, scene, transcript, context);
             let weight = transcript.trust.max(1e-3);
-            meanings.extend(of_one.into_iter().map(|it| Meaning { chance: it.chance * weight, ..it }));
-            familiarity += resemblance * weight;
+            meanings.extend(of_one.meanings.into_iter().map(|it| Meaning { chance: it.chance * weight, ..it }));
+            familiarity += of_one.familiarity * weight;
+            safety += of_one.safety * weight;
             total_trust += weight;
         }
         meanings.iter_mut().for_each(|meaning| meaning.chance /= total_trust);
-        let familiarity = if heard.is_empty() { 0.0 } else { familiarity / total_trust };
+        let [familiarity, safety] = [familiarity, safety].map(|sum| sum / total_trust.max(f32::EPSILON));
         let trust = heard.iter().map(|transcript| transcript.trust).fold(0.0, f32::max);
         let grip = familiarity * trust;
         if context == UseContext::Yes {
@@ -131,21 +141,26 @@ impl Ranker {
             meanings.extend(expected.into_iter().map(|it| Meaning { chance: it.chance / sum * share, ..it }));
         }
         let meanings = ordered(meanings);
-        let confidence = meanings.first().map_or(0.0, |first| evidence::confidence(first.chance, familiarity, trust));
+        let confidence =
+            meanings.first().map_or(0.0, |first| evidence::confidence(first.chance * safety, familiarity, trust));
         Ranking { meanings, confidence, is_miss: evidence::is_miss(familiarity) }
     }
 
-    /// The meanings of one transcript, and how much it resembles the likeliest of them, from 0 to 1.
     fn interpret(
         &self,
         repertoire: &Repertoire,
         scene: &Scene,
         heard: &Transcript,
         context: UseContext,
-    ) -> (Vec<Meaning>, f32) {
-        let keywords = self.keywords.resemblance(&heard.reading.frame);
+    ) -> Interpretation {
+        let keywords = self.keywords.resemblance(&heard.to_embed());
+        let embeddings: Vec<f32> = (self.examples.sets.iter().zip(&keywords))
+            .map(|(set, &it)| set.nearest(&heard.vector).unwrap_or(it))
+            .collect();
+        let novelty = 1.0 - embeddings.iter().copied().fold(0.0, f32::max);
+        let traits = traits::of_reading(&heard.reading);
         let mut scored = Vec::new();
-        for (set, &keywords) in self.examples.sets.iter().zip(&keywords) {
+        for ((set, &keywords), &embedding) in self.examples.sets.iter().zip(&keywords).zip(&embeddings) {
             let rule = repertoire.scenario.rule(set.token);
             let is_possible = context == UseContext::No
                 || rule.is_answer()
@@ -160,20 +175,24 @@ impl Ranker {
                     rule,
                     reading: &heard.reading,
                     keywords,
-                    embedding: set.nearest(&heard.vector),
+                    nearest: embedding,
+                    typicality: set.typicality(&heard.vector).unwrap_or(keywords),
+                    novelty,
+                    traits,
                     prior,
                 };
-                scored.push((clues.score(), clues.familiarity(), meanings));
+                scored.push((clues.score(), clues, meanings));
             }
         }
-        let Some(&(best, familiarity, _)) = scored.iter().max_by(|a, b| a.0.total_cmp(&b.0)) else {
-            return (Vec::new(), 0.0);
+        let Some((best, clues, _)) = scored.iter().max_by(|a, b| a.0.total_cmp(&b.0)) else {
+            return Interpretation::default();
         };
+        let (best, familiarity, safety) = (*best, clues.familiarity(), clues.safety());
         let sum: f32 = scored.iter().map(|(score, ..)| (score - best).exp()).sum();
-        let weigh = |(score, _, meanings): (f32, f32, Vec<Meaning>)| {
+        let weigh = |(score, _, meanings): (f32, _, Vec<Meaning>)| {
             meanings.into_iter().map(move |it| Meaning { chance: it.chance * (score - best).exp() / sum, ..it })
         };
-        (scored.into_iter().flat_map(weigh).collect(), familiarity)
+        Interpretation { meanings: scored.into_iter().flat_map(weigh).collect(), familiarity, safety }
     }
 
     /// The guest's utterance sets that were performed.

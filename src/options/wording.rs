@@ -3,7 +3,7 @@
 use super::Meaning;
 use super::examples::Set;
 use crate::language::{Details, Reading, Topic, phrase};
-use crate::menu::{Amount, Line, Picked};
+use crate::menu::{Amount, Line, OptionId, Picked};
 use crate::planner::{Filler, Move, Repertoire, Scene, Subject};
 use crate::scenario::{Change, Slot, Template, Token};
 
@@ -32,15 +32,8 @@ pub fn from_context(repertoire: &Repertoire, scene: &Scene, token: Token) -> Vec
         return remark(repertoire, scene, Move { topic, ..Move::plain(token) }).into_iter().collect();
     }
     let (menu, wanted) = (&repertoire.menu, scene.ledger.wanted());
-    let orders: Vec<Vec<Line>> = match scene.ledger.open_choice(menu) {
-        Some((line, options)) => {
-            let choose = |option| {
-                let mut order = wanted.clone();
-                order[scene.ledger.kept().count() + line].options.push(Picked { option, amount: Amount::Normal });
-                order
-            };
-            options.into_iter().map(choose).collect()
-        }
+    let orders: Vec<Vec<Line>> = match choices(repertoire, scene) {
+        Some(choices) => choices.into_iter().map(|(order, _)| order).collect(),
         None => {
             let is_new = |item: &_| menu.item(*item).available && wanted.iter().all(|line| line.item != *item);
             let mut items: Vec<_> = scene.focus.into_iter().filter(is_new).collect();
@@ -67,9 +60,28 @@ fn change(repertoire: &Repertoire, scene: &Scene, step: Move, order: Vec<Line>, 
     let addition = order.strip_prefix(&before[..]).map(|added| Subject::of(added.to_vec()));
     let declared =
         addition.and_then(|subject| Filler { repertoire, scene, rule, subject: &subject }.fill(rule.text.0.first()?));
-    let text = declared.unwrap_or_else(|| phrase::edit(&repertoire.menu, &before, &order));
+    let text = declared
+        .or_else(|| choice(repertoire, scene, &order))
+        .unwrap_or_else(|| phrase::edit(&repertoire.menu, &before, &order));
     let text = text + &volunteered(&step.details, &Template::default());
     Meaning { step: Move { edit: Some(order), ..step }, text, chance }
+}
+
+/// "Medium, please.", when an order only settles the choice that the kiosk asked about.
+fn choice(repertoire: &Repertoire, scene: &Scene, order: &[Line]) -> Option<String> {
+    let (_, option) = choices(repertoire, scene)?.into_iter().find(|(chosen, _)| chosen == order)?;
+    Some(phrase::sentence(&format!("{}, please.", repertoire.menu.option(option).entry.name)))
+}
+
+/// The order after each answer to the open choice, if there is one.
+fn choices(repertoire: &Repertoire, scene: &Scene) -> Option<Vec<(Vec<Line>, OptionId)>> {
+    let (line, options) = scene.ledger.open_choice(&repertoire.menu)?;
+    let choose = |option| {
+        let mut order = scene.ledger.wanted();
+        order[scene.ledger.kept().count() + line].options.push(Picked { option, amount: Amount::Normal });
+        (order, option)
+    };
+    Some(options.into_iter().map(choose).collect())
 }
 
 fn remark(repertoire: &Repertoire, scene: &Scene, mut step: Move) -> Option<Meaning> {

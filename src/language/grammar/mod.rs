@@ -108,7 +108,9 @@ impl Grammar<'_> {
         let takes_verb = ["not", "never"].contains(&self.token(at).word.as_str());
         let is_passed = |&place: &usize| match self.cue(place) {
             _ if self.pieces[place].pause != Pause::None => false,
-            Some(Cue::Request | Cue::Add | Cue::To | Cue::Ask | Cue::Correct | Cue::Change) => takes_verb,
+            Some(Cue::Ask) if self.token(place).word == "any" => true,
+            Some(Cue::Add) => denial == Denial::Not,
+            Some(Cue::Request | Cue::To | Cue::Ask | Cue::Correct | Cue::Change) => takes_verb,
             None => {
                 takes_verb
                     && place == at + 1

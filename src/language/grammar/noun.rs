@@ -122,7 +122,7 @@ impl Grammar<'_> {
                     Pause::None => 0.0,
                 };
             }
-            let is_item = piece.senses().iter().any(|sense| !matches!(sense.thing, Thing::Option(_)));
+            let is_item = piece.senses().iter().any(|sense| !sense.option().is_some());
             let is_last_unknown = matches!(piece.kind, Kind::Unknown)
                 && !self.pieces.get(at + 1).is_some_and(|next| next.is_adjacent() && next.cue().is_none());
             if is_item || is_last_unknown && (piece.is_adjacent() || at == first) {

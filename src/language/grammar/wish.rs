@@ -43,8 +43,7 @@ impl Grammar<'_> {
             return None;
         }
         let wish = self.bare_wish(at)?;
-        let is_item_too =
-            self.pieces[wish.at].senses().iter().any(|it| matches!(it.thing, Thing::Item(_)) && it.missing.is_empty());
+        let is_item_too = self.pieces[wish.at].senses().iter().any(|it| it.item().is_some() && it.is_whole());
         cost += when(is_item_too && self.cue(wish.at + 1) == Some(Cue::Aside), HEAVY);
         if count.is_some() {
             let is_counted_part = is_measured || inflect::is_plural(&self.token(wish.at).word);

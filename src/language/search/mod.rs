@@ -1,9 +1,14 @@
 //! A beam search over the phrases, from left to right, for the orders that they could lead to.
 
+mod amount;
+mod count;
 mod draft;
 mod item;
 mod option;
 mod pronoun;
+mod refer;
+mod remove;
+mod replace;
 
 pub use draft::Draft;
 use draft::Verb;
@@ -12,12 +17,14 @@ use super::Context;
 use super::cost::{self, FAIR, HEAVY, MILD, when};
 use super::english::Cue;
 use super::grammar::{Grammar, Meaning, Noun, Phrase};
-use super::lattice::Kind;
+use super::lattice::{Kind, Piece};
 use super::lexicon::{Lexicon, Thing};
 use super::token::Pause;
 use crate::menu::Menu;
 
 const WIDTH: usize = 16;
+/// A group's name stands for any of its members, but only so many are worth offering.
+const MOST_OF_GROUP: usize = 8;
 
 pub struct Search<'a> {
     pub lexicon: &'a Lexicon,
@@ -27,15 +34,16 @@ pub struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// The best drafts, best first.
-    pub fn run(&self) -> Vec<Draft> {
+    /// The best drafts that cost no more than the limit, best first.
+    pub fn run(&self, limit: f32) -> Vec<Draft> {
         let count = self.grammar.pieces.len();
         let mut beams: Vec<Vec<Draft>> = vec![Vec::new(); count + 1];
         beams[0].push(Draft::new(self.context));
         for at in 0..count {
             let drafts = best(std::mem::take(&mut beams[at]));
             for phrase in if drafts.is_empty() { Vec::new() } else { self.grammar.phrases(at) } {
-                for draft in &drafts {
+                let limit = limit.min(drafts[0].cost + cost::BEAM.max(phrase.cost));
+                for draft in drafts.iter().filter(|draft| draft.cost + phrase.cost <= limit) {
                     beams[phrase.end].extend(self.apply(draft.at_cost(phrase.cost), at, &phrase));
                 }
             }
@@ -96,12 +104,7 @@ impl Search<'_> {
         }
         let Some(head) = noun.head else { return 0.0 };
         let before = noun.start.checked_sub(1).filter(|_| pieces[noun.start].is_adjacent()).map(|at| &pieces[at]);
-        let heads = || {
-            pieces[head]
-                .senses()
-                .iter()
-                .filter_map(|sense| if let Thing::Item(item) = sense.thing { Some(item) } else { None })
-        };
+        let heads = || pieces[head].senses().iter().filter_map(|sense| sense.item());
         let describes_head = |thing| matches!(thing, Thing::Option(option) if heads().take(1).any(|item| self.menu.option(option).for_items.contains(&item)));
         let leaves_its_option = before.is_some_and(|before| {
             !before.is_item() && before.senses().iter().take(2).any(|sense| describes_head(sense.thing))
@@ -125,6 +128,12 @@ impl Search<'_> {
     fn pass(&self, mut draft: Draft, at: usize) -> Draft {
         let cue = match self.grammar.pieces[at].kind {
             Kind::Cue(Cue::Light | Cue::Extra) => return draft.doubted(0.85),
+            // A refusal that found nothing to refuse may have been meant for what follows.
+            Kind::Cue(cue @ (Cue::Not | Cue::Remove)) => {
+                let mut clause = self.grammar.pieces[at + 1..].iter().take_while(|piece| piece.pause == Pause::None);
+                draft.trust *= if clause.any(Piece::is_named) { 0.6 } else { 1.0 };
+                cue
+            }
             Kind::Cue(cue) => cue,
             Kind::Named(_) => return draft.doubted(0.5),
             Kind::Number(_) if self.grammar.cue_before(at) != Some(Cue::For) => return draft.doubted(0.8),

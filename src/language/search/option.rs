@@ -1,7 +1,7 @@
 //! Puts an option on a line, or takes it off.
 
-use super::Search;
 use super::draft::{Draft, Reach, Target, Verb};
+use super::{MOST_OF_GROUP, Search};
 use crate::language::cost::{FAIR, HEAVY, MILD, SEVERE, SLIGHT, when};
 use crate::language::english::{Cue, ENGLISH};
 use crate::language::grammar::{Denial, Wish};
@@ -28,56 +28,18 @@ impl Search<'_> {
                     }
                 }
                 Thing::Group(group) => {
-                    let is_option_too =
-                        piece.senses().iter().any(|it| matches!(it.thing, Thing::Option(_)) && it.missing.is_empty());
+                    let is_option_too = piece.senses().iter().any(|it| it.option().is_some() && it.is_whole());
                     drafts.extend(self.whole_group(
                         draft.at_cost(when(is_option_too, SEVERE)),
                         wish,
                         &self.lexicon.groups[group],
+                        is_bound,
                     ));
                 }
                 Thing::Item(_) => {}
             }
         }
         drafts
-    }
-
-    /// The amount said, or else how far the one before it reaches: "no ham or olives", "extra cheese and ham".
-    fn amounts(&self, draft: &Draft, wish: &Wish, option: OptionId) -> Vec<(Reach, f32)> {
-        let own = Reach {
-            amount: if wish.denial.is_some() { Amount::None } else { wish.amount.unwrap_or_default() },
-            denial: wish.denial,
-        };
-        let link = self.grammar.cue_before(wish.start);
-        let is_open = wish.denial.is_none() && wish.amount.is_none();
-        let can_be_reached = link == Some(Cue::Or) || self.lexicon.place(option) == Place::With;
-        let Some(earlier) = draft.reach.filter(|_| is_open && can_be_reached) else { return vec![(own, 0.0)] };
-        let mut rest = self.grammar.pieces[wish.at..].iter().filter_map(|piece| piece.cue());
-        // The cost of reaching, less that of stopping short.
-        let lean = match (earlier.denial, link) {
-            (Some(_), Some(Cue::Or)) => -SEVERE,
-            (Some(_), None) if rest.next() == Some(Cue::Or) => -HEAVY,
-            (Some(Denial::No), Some(Cue::And)) => -SLIGHT,
-            (Some(Denial::No), _) => MILD,
-            (Some(Denial::InsteadOf), _) => FAIR,
-            (Some(_), Some(Cue::And)) => -FAIR,
-            (Some(_), _) => -MILD,
-            (None, Some(Cue::And)) => FAIR,
-            (None, _) => HEAVY,
-        };
-        let is_stuck = self.is_exclusive(option) && link != Some(Cue::Or);
-        vec![(earlier, lean.max(0.0) + when(is_stuck, HEAVY)), (own, (-lean).max(0.0))]
-    }
-
-    fn cost_of_amount(&self, wish: &Wish, option: OptionId, amount: Amount) -> f32 {
-        let describes = self.lexicon.place(option) != Place::With;
-        let is_graded = matches!(amount, Amount::Light | Amount::Extra);
-        let is_size = self.lexicon.place(option) == Place::Size;
-        // Where a word is both, as "medium" may be, it is the size.
-        when(!is_size && self.grammar.pieces[wish.at].senses().iter().any(|it| matches!(it.thing, Thing::Option(other) if self.lexicon.place(other) == Place::Size && it.missing.is_empty())), FAIR)
-            + when(is_graded && describes, FAIR)
-            + when(is_graded && self.is_exclusive(option), MILD)
-            + when(wish.count.is_some() && (describes || self.is_exclusive(option)), HEAVY)
     }
 
     fn place_option(&self, draft: &Draft, wish: &Wish, option: OptionId, reach: Reach, is_bound: bool) -> Vec<Draft> {
@@ -240,18 +202,29 @@ impl Search<'_> {
         draft
     }
 
-    /// "No toppings" takes off every one. "With toppings" says nothing yet.
-    fn whole_group(&self, mut draft: Draft, wish: &Wish, group: &str) -> Option<Draft> {
-        self.menu.options.iter().find(|option| option.entry.group == group)?;
-        if let Some(at) = draft.current().filter(|&at| wish.denial.is_some() && at >= self.context.sent) {
-            let is_in_group = |picked: &Picked| self.menu.option(picked.option).entry.group == group;
-            let is_old = at < self.context.order.len();
-            draft.lines[at].options.retain(|picked| !is_old || !is_in_group(picked));
+    /// "No toppings" takes off every one, and "with cheese" could be any of the cheeses.
+    fn whole_group(&self, mut draft: Draft, wish: &Wish, group: &str, is_bound: bool) -> Vec<Draft> {
+        let is_in_group = |option: OptionId| self.menu.option(option).entry.group == group;
+        if !(0..self.menu.options.len()).map(OptionId).any(is_in_group) {
+            return Vec::new();
         }
-        let is_unanswered = wish.denial.is_none()
-            && self.grammar.cue_before(wish.start) == Some(Cue::With)
-            && !self.grammar.token(wish.at).is_common();
-        Some(if is_unanswered { draft.doubted(0.65) } else { draft })
+        let Some(at) = draft.current().filter(|&at| at >= self.context.sent) else { return vec![draft] };
+        if wish.denial.is_some() {
+            let is_old = at < self.context.order.len();
+            draft.lines[at].options.retain(|picked| !is_old || !is_in_group(picked.option));
+            return vec![draft];
+        }
+        let others = self.grammar.pieces.iter().enumerate().filter(|(place, _)| *place != wish.at);
+        let is_spelled_out = others.filter_map(|(_, piece)| piece.senses().first()?.option()).any(is_in_group);
+        let is_asked_for = matches!(self.grammar.cue_before(wish.start), Some(Cue::With | Cue::Add | Cue::And));
+        if is_spelled_out || !is_asked_for || self.grammar.token(wish.at).is_common() {
+            return vec![draft];
+        }
+        let reach = Reach { amount: wish.amount.unwrap_or_default(), denial: None };
+        let offered = self.menu.options_for(draft.lines[at].item).filter(|&option| is_in_group(option));
+        let guesses =
+            offered.take(MOST_OF_GROUP).flat_map(|option| self.place_option(&draft, wish, option, reach, is_bound));
+        guesses.chain([draft.at_cost(SLIGHT).doubted(0.65)]).collect()
     }
 
     /// The option as this item has it. A menu may list one name several times, for different items.
@@ -262,7 +235,7 @@ impl Search<'_> {
         self.lexicon.twins(option).iter().copied().find(|&twin| self.menu.option(twin).for_items.contains(&item))
     }
 
-    fn is_exclusive(&self, option: OptionId) -> bool {
+    pub(super) fn is_exclusive(&self, option: OptionId) -> bool {
         self.menu.option(option).pick != Pick::Any
     }
 

@@ -69,9 +69,12 @@ fn a_yes_or_no_is_heard_whatever_follows() {
     for (answer, sayings) in [
         (
             Some(Answer::Yes),
-            "yes|Yep, and a scone|looks good|that's right, no foam|OK|no problem, go ahead|yes, no changes",
+            "yes|Yep, and a scone|looks good|that's right, no foam|OK|It is, thanks|yes, if it's no trouble|no problem, go ahead|yes, no changes",
         ),
-        (Some(Answer::No), "no|nope|that's not right|No, make it large|okay no|yes, no, wait|it isn't|that is wrong"),
+        (
+            Some(Answer::No),
+            "no|nope|that's not right|No, make it large|okay no|yes, no, wait|it isn't|absolutely not|that is wrong",
+        ),
         (None, "no foam|good morning|is that right?|a scone, no, a croissant|a scone would be great"),
     ] {
         for words in sayings.split('|') {
@@ -95,7 +98,7 @@ fn details_are_taken_out_of_the_order() {
         ("a scone for here, not to go", leaving(false)),
         ("I'm going to go for a scone", Details::default()),
         ("I'm allergic to nuts, dairy and sesame seeds, scone please", allergic("nuts|dairy|sesame seeds")),
-        ("a scone, my son has a severe peanut allergy", allergic("peanut")),
+        ("a scone, my son has a severe peanut allergy", allergic("peanuts")),
         ("I'm lactose intolerant so just a scone", allergic("lactose")),
         ("a scone but I can't have almond milk", allergic("almond milk")),
         ("a scone, I'm celiac", allergic("gluten")),
@@ -128,7 +131,7 @@ fn a_bare_word_is_a_name_only_when_one_was_asked_for() {
 fn a_question_keeps_its_topic() {
     let cafe = Counter::new("cafe");
     let reading = at_cafe("Does the large mocha have nuts in it?");
-    assert_eq!(reading.frame, "does the something have nuts in it");
+    assert_eq!(reading.frame, "does something have nuts in it");
     assert!(reading.is_question && reading.wants_edit < 0.1 && !reading.edits.is_empty());
     assert_eq!(reading.topic.items, [cafe.menu.find_item("mocha").unwrap()]);
     assert_eq!(reading.topic.allergens, ["nuts"]);
