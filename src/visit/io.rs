@@ -270,7 +270,7 @@ pub struct View {
     /// `None` when the menu has no prices.
     pub total: Option<i64>,
     pub currency: String,
-    /// The pick-up number of the latest order.
+    /// The pick-up number, in a scenario that tells guests theirs.
     pub number: Option<u32>,
     pub name: Option<String>,
     pub takeaway: Option<bool>,

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::{Command, Effect, LineView, OptionView, TurnId, View, Visit};
 use crate::menu::{Line, NamedLine};
+use crate::scenario::Slot;
 
 /// The answer to one input, as `chat --json` and the `turns` topic give it.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -71,7 +72,7 @@ impl Visit {
             total: has_prices.then(|| order.iter().map(|line| line.price).sum()),
             order,
             currency: self.repertoire.currency.clone(),
-            number: self.scene.number,
+            number: self.scene.number.filter(|_| self.repertoire.memory.tells(&Slot::Number)),
             name: ledger.name.clone(),
             takeaway: ledger.takeaway,
             allergies: ledger.allergies.clone(),
