@@ -1,7 +1,8 @@
 //! Takes the kiosk's own voice out of what the microphone hears.
 //!
 //! WebRTC's canceller subtracts the echo, so that a guest can interrupt. It takes a moment to learn a room and cannot
-//! reach far back, so whatever comes out of it that still matches the played sound is silenced.
+//! reach far back, so whatever comes out of it that still matches the played sound is left out. Left out, not
+//! silenced: silence would teach the end-pointing that the room is quiet.
 
 use std::collections::VecDeque;
 
@@ -20,6 +21,10 @@ const BLOCK: usize = 160 * MILLISECOND;
 const RINGING: usize = 250 * MILLISECOND;
 /// The canceller finds delays up to this by itself.
 const CANCELLER_REACH: usize = 300 * MILLISECOND;
+/// A room's strongest reflections come within this of each other.
+const SAME_DELAY: usize = 50 * MILLISECOND;
+/// How much of the kiosk's voice the canceller must hear, at one delay, before it is relied on.
+const TRAINING: usize = 2500 * MILLISECOND;
 /// Played sound that is never needed for a whole second is lag, from a late start or from clocks that drift.
 const LAG_WATCH: usize = 1000 * MILLISECOND;
 const MOST_LAG: usize = 20 * MILLISECOND;
@@ -35,9 +40,14 @@ pub struct EchoRemover {
     lag: (usize, usize),
     history: VecDeque<f32>,
     since_sound: usize,
-    /// The delay at which the echo was last found, and the last one that was found twice running.
-    delays: (usize, usize),
+    /// The delay at which the echo was last found, and the last one at which it was found twice running.
+    latest_delay: usize,
+    delay: usize,
+    trained: usize,
+    /// The block so far, as it was heard and as the canceller left it.
+    raw: Vec<f32>,
     held: Vec<f32>,
+    was_echo: bool,
 }
 
 impl EchoRemover {
@@ -56,7 +66,11 @@ impl EchoRemover {
             lag: (usize::MAX, 0),
             history: vec![0.0; HISTORY].into(),
             since_sound: HISTORY,
-            delays: (0, 0),
+            latest_delay: 0,
+            delay: 0,
+            trained: 0,
+            raw: Vec::new(),
+            was_echo: false,
             held: Vec::new(),
         }
     }
@@ -70,13 +84,16 @@ impl EchoRemover {
         for frame in frames.as_chunks().0 {
             self.advance_played();
             let cleaned = self.cancel(frame);
-            self.held.extend(cleaned);
-            if self.since_sound >= HISTORY {
-                out.append(&mut self.held);
-            } else if self.held.len() >= BLOCK {
-                self.silence_held_echo();
-                out.append(&mut self.held);
+            self.held.extend(cleaned.iter().flatten());
+            if self.since_sound < HISTORY {
+                self.raw.extend(frame);
+                if self.raw.len() < BLOCK {
+                    continue;
+                }
+                self.drop_held_echo();
             }
+            self.raw.clear();
+            out.append(&mut self.held);
         }
         self.shed_lag(frames.len());
         out
@@ -91,14 +108,14 @@ impl EchoRemover {
         }
     }
 
-    fn cancel(&mut self, heard: &[f32; FRAME]) -> [f32; FRAME] {
-        let delay = self.delays.1;
+    fn cancel(&mut self, heard: &[f32; FRAME]) -> Option<[f32; FRAME]> {
+        let delay = self.delay;
         let Some(canceller) = &mut self.canceller else {
-            return if self.since_sound < delay + RINGING { [0.0; FRAME] } else { *heard };
+            return (self.since_sound >= delay + RINGING).then_some(*heard);
         };
         // With no echo to remove, the canceller would only cost time and colour the guest's voice.
         if self.since_sound >= (delay + 2 * CANCELLER_REACH).min(HISTORY) {
-            return *heard;
+            return Some(*heard);
         }
         let held_back = delay / CANCELLER_REACH * CANCELLER_REACH;
         let start = (HISTORY - FRAME).saturating_sub(held_back.saturating_sub(CANCELLER_REACH / 4));
@@ -107,14 +124,24 @@ impl EchoRemover {
         let outcome = canceller
             .process_render_f32(&[&played], &mut [&mut [0.0; FRAME]])
             .and_then(|()| canceller.process_capture_f32(&[heard], &mut [&mut cleaned]));
-        outcome.map_or(*heard, |()| cleaned)
+        Some(outcome.map_or(*heard, |()| cleaned))
     }
 
-    fn silence_held_echo(&mut self) {
-        if let Some(delay) = self.finder.delay(&self.held, &self.history) {
-            let is_confirmed = delay.abs_diff(self.delays.0) < FRAME;
-            self.delays = (delay, if is_confirmed { delay } else { self.delays.1 });
-            self.held.fill(0.0);
+    fn drop_held_echo(&mut self) {
+        let found = self.finder.delay(&self.raw, &self.history).filter(|&delay| {
+            let is_confirmed = delay.abs_diff(std::mem::replace(&mut self.latest_delay, delay)) < FRAME;
+            if is_confirmed && delay.abs_diff(self.delay) > SAME_DELAY {
+                (self.delay, self.trained) = (delay, 0);
+            }
+            // Once the delay is known, one match at another is a guest who happens to sound like the kiosk.
+            self.trained <= TRAINING || delay.abs_diff(self.delay) <= SAME_DELAY
+        });
+        self.trained = self.trained.saturating_add(found.map_or(0, |_| BLOCK));
+        // An echo rings on into the next block, where it is harder to recognize.
+        let is_near_echo = std::mem::replace(&mut self.was_echo, found.is_some()) || found.is_some();
+        let is_trained = self.canceller.is_some() && self.trained > TRAINING;
+        if is_near_echo && (!is_trained || self.finder.delay(&self.held, &self.history).is_some()) {
+            self.held.clear();
         }
     }
 

@@ -15,6 +15,13 @@ use super::resample::Resampler;
 
 const RING_SECONDS: usize = 4;
 
+/// Where live sound comes from.
+pub trait Source {
+    fn name(&self) -> &str;
+    /// What has arrived since the last call, as mono at [`RATE`]. An error means that the device is gone.
+    fn read(&mut self) -> Result<Vec<f32>>;
+}
+
 pub struct Microphone {
     _stream: Stream,
     name: String,
@@ -34,13 +41,14 @@ impl Microphone {
         let (downmix, resampler) = (Downmix::new(config.channels), Resampler::new(config.sample_rate, RATE));
         Ok(Self { _stream: stream, name: device.to_string(), ring, downmix, resampler, watchdog })
     }
+}
 
-    pub fn name(&self) -> &str {
+impl Source for Microphone {
+    fn name(&self) -> &str {
         &self.name
     }
 
-    /// What has arrived since the last call, as mono at [`RATE`]. An error means that the device is gone.
-    pub fn read(&mut self) -> Result<Vec<f32>> {
+    fn read(&mut self) -> Result<Vec<f32>> {
         self.watchdog.check(&self.name)?;
         let interleaved: Vec<f32> = self.ring.read_chunk(self.ring.slots())?.into_iter().collect();
         let mut samples = Vec::new();

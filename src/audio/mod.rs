@@ -13,10 +13,10 @@ mod wav;
 pub use device::{Health, NO_DEVICE, RETRY_AFTER};
 pub use echo::EchoRemover;
 pub use loudspeaker::Loudspeaker;
-pub use microphone::Microphone;
+pub use microphone::{Microphone, Source};
 pub use played::Played;
 pub use resample::resample;
-pub use wav::{read_wav, write_wav};
+pub use wav::read_wav;
 
 /// Samples a second of everything that is heard.
 pub const RATE: u32 = 16_000;

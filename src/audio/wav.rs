@@ -4,7 +4,7 @@ use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use hound::{SampleFormat, WavReader, WavSpec, WavWriter};
+use hound::{SampleFormat, WavReader, WavSpec};
 
 use super::mono::Downmix;
 use super::{RATE, resample};
@@ -42,21 +42,11 @@ fn decode(bytes: impl Read) -> Result<Vec<f32>> {
     Ok(resample(&Downmix::new(channels).mono(&interleaved), sample_rate, RATE))
 }
 
-/// Mono, at 16 bits.
-pub fn write_wav(path: &Path, samples: &[f32], sample_rate: u32) -> Result<()> {
-    let write = || {
-        let spec = WavSpec { channels: 1, sample_rate, bits_per_sample: 16, sample_format: SampleFormat::Int };
-        let mut writer = WavWriter::create(path, spec)?;
-        samples.iter().try_for_each(|sample| writer.write_sample((sample * 32_768.0) as i16))?;
-        writer.finalize()
-    };
-    write().with_context(|| format!("cannot write {}", path.display()))
-}
-
 #[cfg(test)]
 mod tests {
     use std::io::Cursor;
 
+    use hound::WavWriter;
     use proptest::prelude::*;
 
     use super::*;

@@ -1,5 +1,6 @@
 //! The command line: one file for each command.
 
+pub mod bench;
 mod chat;
 mod check;
 mod demo;
@@ -31,6 +32,7 @@ enum Command {
     Robot(robot::Args),
     Check(check::Args),
     Models(models::Args),
+    Bench(bench::Args),
     Rehearse(rehearse::Args),
     Study(study::Args),
 }
@@ -49,6 +51,7 @@ pub fn main() -> ExitCode {
         Command::Robot(args) => robot::run(args),
         Command::Check(args) => check::run(args),
         Command::Models(args) => models::run(args),
+        Command::Bench(args) => bench::run(args),
         Command::Rehearse(args) => rehearse::run(args),
         Command::Study(args) => study::run(args),
     };

@@ -89,6 +89,11 @@ impl ModelArgs {
         Ears::new(Detector::load(onnx, &models.file("silero", ".onnx")?)?, whisper, menu)
     }
 
+    /// The same Whisper as whisper.cpp's users would run it.
+    pub fn stock_whisper(&self) -> Result<Whisper> {
+        Whisper::load(&Models::locate()?.whisper(&self.model, Precision::Half)?, self.threads())
+    }
+
     pub fn voice(&self) -> Result<Voice> {
         let (models, onnx) = onnx()?;
         Voice::load(onnx, &models.file("piper", ".onnx")?, &models.file("piper", ".onnx.json")?, self.threads())

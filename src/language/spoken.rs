@@ -33,3 +33,13 @@ pub fn trails_off(text: &str) -> bool {
     let dangling = |phrase: &str| ENGLISH.dangling.has(phrase).then_some(());
     (0..tokens.len()).any(|at| longest(&tokens[at..], dangling).is_some_and(|(length, ())| at + length == tokens.len()))
 }
+
+/// The keys after the text's last article or number, if that opens a new thing and does not change an old one:
+/// "large" from "a tea and a large", but nothing from "make it a large" or "a tea with a double shot".
+pub fn last_thing_begun(text: &str) -> Option<Vec<String>> {
+    let tokens = tokens(text);
+    let opener = tokens.iter().rposition(|token| token.cue() == Some(Cue::Article) || token.number.is_some())?;
+    let before = tokens[..opener].last().and_then(|token| token.cue());
+    let is_change = matches!(before, Some(Cue::With | Cue::It | Cue::Them | Cue::To | Cue::For | Cue::Add | Cue::On));
+    (!is_change).then(|| tokens[opener + 1..].iter().map(|token| token.key.clone()).collect())
+}

@@ -129,7 +129,7 @@ pub fn share_for_context(grip: f32) -> f32 {
 
 /// The chance that the first option is right.
 pub fn confidence(chance: f32, familiarity: f32, trust: f32) -> f32 {
-    chance * familiarity.sqrt() * trust.sqrt()
+    chance * familiarity.sqrt() * trust
 }
 
 pub fn is_miss(familiarity: f32) -> bool {

@@ -131,8 +131,10 @@ impl Ranker {
         }
         meanings.iter_mut().for_each(|meaning| meaning.chance /= total_trust);
         let [familiarity, safety] = [familiarity, safety].map(|sum| sum / total_trust.max(f32::EPSILON));
-        let trust = heard.iter().map(|transcript| transcript.trust).fold(0.0, f32::max);
-        let grip = familiarity * trust;
+        // Where rival transcripts disagree, that has already divided the meanings' chances.
+        let trust = heard.iter().map(|transcript| transcript.trust).sum::<f32>().min(1.0);
+        // Doubtful words are not gone ahead with, but they still say more than context does.
+        let grip = familiarity * trust.powf(0.25);
         if context == UseContext::Yes {
             let share = evidence::share_for_context(grip);
             meanings.iter_mut().for_each(|meaning| meaning.chance *= 1.0 - share);

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use crate::audio::{EchoRemover, Health, Microphone, NO_DEVICE, Played, RATE, RETRY_AFTER};
+use crate::audio::{EchoRemover, Health, Microphone, NO_DEVICE, Played, RATE, RETRY_AFTER, Source};
 use crate::speech::{Ears, Hints, Noticed};
 use crate::visit::Hearing;
 
@@ -54,6 +54,18 @@ impl Listener {
         played: Played,
         on_event: impl Fn(HearingEvent) + Send + Sync + 'static,
     ) -> Self {
+        let name = settings.microphone.clone();
+        Self::start_on(move || Microphone::open(&name), settings, load, played, on_event)
+    }
+
+    /// Listens to whatever `open` gives, and calls it again whenever that fails.
+    pub fn start_on<S: Source>(
+        open: impl Fn() -> Result<S> + Send + 'static,
+        settings: ListenerSettings,
+        load: impl FnOnce() -> Result<Ears> + Send + 'static,
+        played: Played,
+        on_event: impl Fn(HearingEvent) + Send + Sync + 'static,
+    ) -> Self {
         let (requests, inbox) = channel();
         if settings.microphone == NO_DEVICE {
             on_event(HearingEvent::Health(Health::Off));
@@ -67,7 +79,7 @@ impl Listener {
                     ears.wait_for_button();
                 }
                 std::thread::spawn(move || recognize(ears, &messages, &*on_turn));
-                Capture { settings, played, inbox, to_ears, on_event: &*on_event }.run();
+                Capture { settings, played, inbox, to_ears, on_event: &*on_event }.run(open);
             }
             Err(error) => on_event(HearingEvent::Health(Health::Missing(format!("{error:#}")))),
         });
@@ -93,10 +105,10 @@ struct Capture<'a> {
 }
 
 impl Capture<'_> {
-    fn run(&self) {
+    fn run<S: Source>(&self, open: impl Fn() -> Result<S>) {
         let mut last_failure = None;
         while self.pass_on_requests() {
-            let outcome = Microphone::open(&self.settings.microphone).and_then(|microphone| {
+            let outcome = open().and_then(|microphone| {
                 last_failure = None;
                 (self.on_event)(HearingEvent::Health(Health::Working(microphone.name().to_owned())));
                 self.drain(microphone)
@@ -113,7 +125,7 @@ impl Capture<'_> {
     }
 
     /// Returns when the handle is dropped, or with an error when the device is gone.
-    fn drain(&self, mut microphone: Microphone) -> Result<()> {
+    fn drain(&self, mut microphone: impl Source) -> Result<()> {
         let (mut remover, mut meter) = (EchoRemover::new(self.settings.half_duplex), Meter::default());
         // That was played before anything was listening.
         self.played.take();
@@ -184,3 +196,6 @@ impl Meter {
         (level != before.shown).then_some(level)
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -17,7 +17,7 @@ mod voice;
 
 pub use corpus::Corpus;
 pub use describe::{describe_command, describe_lines};
-pub use hearing::ListenerSettings;
+pub use hearing::{HearingEvent, Listener, ListenerSettings};
 pub use kiosk::Kiosk;
 pub use live::{Live, Step};
 pub use offline::Offline;

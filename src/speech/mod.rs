@@ -1,19 +1,28 @@
 //! The models that hear, speak and compare sentences: Silero, Whisper, Piper and MiniLM.
 
+mod confidence;
+mod decoder;
 mod detector;
 mod ears;
 mod embedder;
 mod onnx;
 mod pronounce;
+mod recognizer;
+mod search;
+mod tokens;
+mod transcript;
 mod turn;
+mod vocabulary;
 mod voice;
 mod whisper;
 
 pub use detector::Detector;
-pub use ears::{Ears, Hints, Noticed};
+pub use ears::{Ears, Noticed};
 pub use embedder::Embedder;
 pub use onnx::{Onnx, refuse_telemetry};
 pub use pronounce::sentences;
+pub use recognizer::Effort;
+pub use vocabulary::Hints;
 pub use voice::Voice;
 pub use whisper::Whisper;
 

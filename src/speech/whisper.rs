@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use whisper_rs::{FullParams, SamplingStrategy, WhisperContext, WhisperContextParameters, WhisperState};
 use whisper_rs::{WhisperSysContext, WhisperSysState};
 
-pub(super) type Token = whisper_rs::WhisperTokenId;
+use super::tokens::{Token, Tokens};
 
 /// The encoder has one position for every 20 ms.
 const SAMPLES_PER_POSITION: usize = 320;
@@ -67,12 +67,7 @@ impl Whisper {
         Ok(self.state.get_logits()?)
     }
 
-    pub(super) fn tokenize(&self, text: &str) -> Result<Vec<Token>> {
-        // whisper-rs is unsound when the limit is too low, and no token is shorter than a byte.
-        Ok(self.context.tokenize(&text.replace('\0', ""), text.len() + 1)?)
-    }
-
-    pub(super) fn context(&self) -> &WhisperContext {
-        &self.context
+    pub(super) fn tokens(&self) -> Tokens {
+        Tokens::of(&self.context)
     }
 }

@@ -8,6 +8,7 @@
 mod bad_input;
 mod broker;
 mod browser;
+mod devices;
 mod process;
 mod protocol;
 mod screen;

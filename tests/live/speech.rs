@@ -9,14 +9,14 @@ use crate::browser::Browser;
 use crate::process::{Kiosk, Process, understudy, wait_until};
 
 /// A sound server with a microphone that hears whatever is played into it, and a speaker that goes nowhere.
-struct VirtualRoom {
-    server: String,
+pub struct VirtualRoom {
+    pub server: String,
     _process: Process,
     folder: TempDir,
 }
 
 impl VirtualRoom {
-    fn start() -> Self {
+    pub fn start() -> Self {
         let folder = TempDir::new().unwrap();
         let socket = folder.path().join("socket").display().to_string();
         let mut pulse = Command::new("pulseaudio");
@@ -32,7 +32,7 @@ impl VirtualRoom {
         room
     }
 
-    fn run(&self, program: &str, args: &[&str]) -> bool {
+    pub fn run(&self, program: &str, args: &[&str]) -> bool {
         let mut command = Command::new(program);
         command
             .args(args)
@@ -44,7 +44,7 @@ impl VirtualRoom {
             .success()
     }
 
-    fn say(&self, words: &str) {
+    pub fn say(&self, words: &str) {
         assert!(self.run("espeak-ng", &["-v", "en-us", "-s", "150", "-w", "turn.wav", words]));
         assert!(self.run("paplay", &["-d", "mic", "turn.wav"]));
     }

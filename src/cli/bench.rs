@@ -1,0 +1,99 @@
+//! `understudy bench`: how fast a turn is heard on this machine, beside stock whisper.cpp, and what listening costs.
+
+pub mod clips;
+mod footprint;
+mod live;
+mod speed;
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::ScenarioArgs;
+use super::models::ModelArgs;
+use crate::runtime::Offline;
+use crate::speech::{Ears, Hints};
+use crate::visit::{Answer, Hearing, Input};
+
+/// Time speech to options beside stock whisper.cpp, and measure memory and idle load.
+#[derive(clap::Args, Debug)]
+pub struct Args {
+    /// Recordings of one turn each, to time in place of the synthesized ones
+    #[arg(value_name = "FILE.wav")]
+    recordings: Vec<PathBuf>,
+    /// Run only these parts
+    #[arg(long, value_name = "PART", value_delimiter = ',')]
+    only: Vec<Part>,
+    /// How many spoken turns the memory part plays
+    #[arg(long, value_name = "N", default_value_t = 40, value_parser = clap::value_parser!(u32).range(1..))]
+    turns: u32,
+    #[command(flatten)]
+    models: ModelArgs,
+    #[command(flatten)]
+    scenario: ScenarioArgs,
+}
+
+#[derive(clap::ValueEnum, Clone, Copy, Debug, PartialEq, Eq)]
+enum Part {
+    Memory,
+    Speed,
+    Live,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let wants = |part| args.only.is_empty() || args.only.contains(&part);
+    let recordings = args.recordings.iter().map(|path| clips::Clip::read(path)).collect::<Result<Vec<_>>>()?;
+    let mut kiosk = Offline::new(args.scenario.open_as(&args.models, false)?);
+    let mut ears = args.models.ears(kiosk.kiosk.menu())?;
+    let mut voice = args.models.guest_voice()?;
+    let synthesized = clips::synthesize(&mut voice, kiosk.kiosk.menu())?;
+    let out = &mut std::io::stdout().lock();
+    writeln!(out, "Whisper {}, {} threads, {}", args.models.model, args.models.threads(), args.scenario.name())?;
+
+    // Before the stock model is loaded, which would count toward the peak.
+    if wants(Part::Memory) {
+        footprint::report(&mut kiosk, &mut ears, &mut voice, &synthesized, args.turns, out)?;
+    }
+    let clips = if recordings.is_empty() { &synthesized } else { &recordings };
+    let stock =
+        wants(Part::Speed).then(|| speed::report(&mut kiosk, &mut ears, &args.models, clips, out)).transpose()?;
+    if wants(Part::Live) {
+        live::report(&mut kiosk, ears, &synthesized, stock, out)?;
+    }
+    Ok(())
+}
+
+/// Starts a visit, and gives what it expects to hear.
+fn new_visit(kiosk: &mut Offline) -> Result<Hints> {
+    kiosk.send(Input::Reset)?;
+    Ok(Hints { expected: kiosk.kiosk.view().options.into_iter().map(|option| option.text).collect() })
+}
+
+fn hear_first_turn(kiosk: &mut Offline, ears: &mut Ears, samples: &[f32]) -> Result<Option<Hearing>> {
+    ears.expect(new_visit(kiosk)?);
+    ears.hear_recording(samples)
+}
+
+fn options(kiosk: &mut Offline, hearing: Option<Hearing>) -> Result<Answer> {
+    Ok(kiosk.send(Input::Heard(Some(hearing.unwrap_or_default())))?)
+}
+
+/// By nearest rank.
+fn percentile(times: impl IntoIterator<Item = Duration>, percent: usize) -> Duration {
+    let mut times: Vec<Duration> = times.into_iter().collect();
+    times.sort_unstable();
+    times.get((times.len() * percent).div_ceil(100).saturating_sub(1)).copied().unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn percentiles_go_by_nearest_rank() {
+        let of = |count, percent| percentile((1..=count).rev().map(Duration::from_secs), percent).as_secs();
+        assert_eq!([of(20, 50), of(20, 95), of(5, 50), of(5, 95), of(1, 95), of(0, 50)], [10, 19, 3, 5, 1, 0]);
+    }
+}

@@ -1,0 +1,95 @@
+//! How far a transcript can be trusted, and what else might have been said.
+
+use super::decoder::Impression;
+use super::transcript::{Candidate, Transcript, Word};
+use super::vocabulary::Vocabulary;
+use crate::visit::Hearing;
+
+// What each clue adds to the log odds that a sound was words.
+const PRIOR: f32 = 4.2;
+const CLARITY: f32 = 2.5;
+const NO_SPEECH: f32 = -2.5;
+const RAN_ON: f32 = -3.0;
+/// For each decibel by which the sound stands further above the room than a guest's usually does, up to a limit.
+const CONTRAST: f32 = 0.3;
+const USUAL_CONTRAST: f32 = 15.0;
+const MOST_CONTRAST: f32 = 17.0;
+/// Whisper's figures swing widely on fewer words than this, and count for less.
+const ENOUGH_WORDS: f32 = 3.0;
+/// One badly heard word, such as a name, counts against a turn no more than this.
+const WORST_WORD: f32 = -6.0;
+
+// The same for there being one talker. Under two at once, Whisper writes fluent words but doubts that it is speech.
+const ONE_TALKER_PRIOR: f32 = 4.3;
+const ONE_TALKER_CLARITY: f32 = 3.3;
+const ONE_TALKER_NO_SPEECH: f32 = -12.0;
+
+const MOST_RIVALS: usize = 3;
+const LEAST_RIVAL_SHARE: f32 = 0.03;
+
+/// The mean logarithm of Whisper's own chance for a word.
+pub(super) fn clarity(transcript: &Transcript) -> f32 {
+    let chances = transcript.words.iter().map(|word| word.chosen.heard.max(WORST_WORD));
+    if transcript.words.is_empty() { WORST_WORD } else { chances.sum::<f32>() / transcript.words.len() as f32 }
+}
+
+/// The chance that the sound was someone speaking English to the kiosk, and not noise, babble or another tongue.
+pub(super) fn chance_of_words(transcript: &Transcript, impression: Impression, contrast: f32) -> f32 {
+    if transcript.words.is_empty() {
+        return 0.0;
+    }
+    let by_whisper =
+        CLARITY * clarity(transcript) + impression.english.max(1e-3).ln() + NO_SPEECH * impression.no_speech;
+    let odds = PRIOR
+        + by_whisper * (transcript.words.len() as f32 / ENOUGH_WORDS).min(1.0).sqrt()
+        + CONTRAST * (contrast.min(MOST_CONTRAST) - USUAL_CONTRAST)
+        + if transcript.ran_on { RAN_ON } else { 0.0 };
+    chance_from(odds)
+}
+
+pub(super) fn chance_of_one_talker(transcript: &Transcript, impression: Impression) -> f32 {
+    if !is_sentence(transcript) {
+        return 1.0;
+    }
+    chance_from(
+        ONE_TALKER_PRIOR + ONE_TALKER_CLARITY * clarity(transcript) + ONE_TALKER_NO_SPEECH * impression.no_speech,
+    )
+}
+
+pub(super) fn is_sentence(transcript: &Transcript) -> bool {
+    transcript.words.len() as f32 > ENOUGH_WORDS
+}
+
+fn chance_from(log_odds: f32) -> f32 {
+    1.0 / (1.0 + (-log_odds).exp())
+}
+
+/// The words, and the transcripts that differ from them in one word that matters.
+pub(super) fn hearing(transcript: &Transcript, chance: f32, vocabulary: &Vocabulary) -> Hearing {
+    let (mut confidence, mut swaps) = (chance, Vec::new());
+    for (place, Word { chosen, rivals, .. }) in transcript.words.iter().enumerate() {
+        let changes = rivals.iter().filter_map(|rival| {
+            let text = change(chosen, rival, vocabulary)?;
+            Some((transcript.text(Some((place, &text))), (rival.score - chosen.score).exp()))
+        });
+        let changes: Vec<(String, f32)> = changes.collect();
+        confidence /= 1.0 + changes.iter().map(|(_, share)| share).sum::<f32>();
+        swaps.extend(changes);
+    }
+    swaps.retain(|&(_, share)| share >= LEAST_RIVAL_SHARE);
+    swaps.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let rivals = swaps.into_iter().take(MOST_RIVALS).map(|(text, share)| (text, share * confidence)).collect();
+    Hearing { words: transcript.text(None), confidence, rivals }
+}
+
+/// What a rival would put in the place of the chosen word, if that matters. It may be a word more, or a word fewer.
+fn change(chosen: &Candidate, rival: &Candidate, vocabulary: &Vocabulary) -> Option<String> {
+    let matters = |candidate: &Candidate| vocabulary.matters(&candidate.word());
+    if rival.next_key == Some(chosen.key()) {
+        matters(rival).then(|| format!("{}{}", rival.text, chosen.text))
+    } else if chosen.next_key == Some(rival.key()) {
+        matters(chosen).then(String::new)
+    } else {
+        (matters(chosen) || matters(rival)).then(|| rival.text.clone())
+    }
+}
