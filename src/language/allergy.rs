@@ -28,6 +28,13 @@ pub fn is_allergen(word: &str) -> bool {
     ENGLISH.allergens.families.iter().chain(&ENGLISH.allergens.same).any(|list| list.has(&word))
 }
 
+/// Whether a word is an allergen as a menu lists it, and not just a food that has one.
+pub fn is_allergen_name(word: &str) -> bool {
+    let (word, lists) = (singular(word), &ENGLISH.allergens);
+    lists.families.iter().any(|family| family.iter().next() == Some(&word))
+        || lists.same.iter().any(|same| same.has(&word))
+}
+
 /// The words in the singular and by their usual name, less those that the name itself rules out.
 fn foods(text: &str) -> Vec<String> {
     let words: Vec<String> = words(text).iter().map(|word| singular(word)).collect();

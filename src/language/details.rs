@@ -94,8 +94,10 @@ impl Taker<'_> {
         for (at, token) in tokens.enumerate() {
             let pause = if is_backwards { std::mem::replace(&mut last_pause, token.pause) } else { token.pause };
             let is_link = matches!(token.cue(), Some(Cue::And | Cue::Or));
-            let is_lead =
-                foods.is_empty() && !is_backwards && ["all", "any", "the", "both"].contains(&token.word.as_str());
+            let is_lead = foods.is_empty()
+                && !is_backwards
+                && pause == Pause::None
+                && (["all", "any", "the", "both"].contains(&token.word.as_str()) || token.is_common() && at < 2);
             let is_food = is_allergen(&token.word)
                 || !token.is_function_word() && !token.is_common() && !ENGLISH.words.degrees.has(&token.word);
             // After a comma the guest may be ordering again: "allergic to nuts, latte please".

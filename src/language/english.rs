@@ -175,6 +175,7 @@ pub struct Words {
     pub also_names: List,
     pub greetings: List,
     pub subjects: List,
+    pub before_idle_stop: List,
     pub hesitations: List,
     pub units: List,
     pub never_short: List,

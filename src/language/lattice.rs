@@ -155,7 +155,12 @@ fn unnamed<'a>(lexicon: &Lexicon, tokens: &[Token], mentions: &[Mention], at: us
         let is_name = mentions
             .iter()
             .any(|it| it.span == (at..at + length) && it.senses[0].missing.is_empty() && it.senses[0].cost < MILD);
-        edges.push(edge(Kind::Cue(cue), length, when(is_name, SEVERE)));
+        // "On that" says nothing, but "on that burger" does.
+        let points_on = tokens[at + length - 1].cue() == Some(Cue::It)
+            && tokens
+                .get(at + length)
+                .is_some_and(|it| it.pause == Pause::None && lexicon.names_item(it) && lexicon.knows(it));
+        edges.extend((cue != Cue::Filler || !points_on).then(|| edge(Kind::Cue(cue), length, when(is_name, SEVERE))));
     }
     if let Some((length, &number)) = token::longest(&tokens[at..], |it| numbers.phrases.get(it)) {
         edges.push(edge(Kind::Number(number), length, 0.0));

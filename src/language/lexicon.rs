@@ -126,6 +126,23 @@ impl Lexicon {
             for at in 1..given.len() {
                 self.add_joined(&given, at, thing, cost);
             }
+            // "With" runs into a vowel, so that "with oat milk" is heard as "without milk".
+            if given.len() > 1
+                && self.is_added(thing)
+                && given[0].word.starts_with(['a', 'e', 'i', 'o', 'u'])
+                && !given[0].is_function_word()
+            {
+                let word = format!("with{}", given[0].word);
+                let mut words = vec![self.intern(&Token { key: word.clone(), word, ..given[0].clone() }, true)];
+                words.extend(given[1..].iter().map(|token| self.intern(token, false)));
+                self.index(Name {
+                    words,
+                    thing,
+                    cost: cost + cost::FAIR + cost::MILD,
+                    is_given: false,
+                    is_plural: false,
+                });
+            }
         }
         if !entry.group.is_empty() && !self.groups.contains(&entry.group) {
             let (given, group) = (token::tokens(&entry.group), Thing::Group(self.groups.len()));

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::english::ENGLISH;
+use super::english::{Cue, ENGLISH};
 use super::lexicon::{Lexicon, Word, WordId};
 use super::token::{Pause, Token};
 use super::{cost, inflect};
@@ -94,7 +94,10 @@ fn guesses(lexicon: &Lexicon, run: &[Token], key: &str, spoken: bool, has_neighb
     };
     let limit = if has_neighbour { supported } else { alone };
     let guess = |(id, word): (WordId, &Word)| {
-        if word.key == key || word.is_joined && (has_menu_word || is_merged && !spoken) || word.is_number && !spoken {
+        if word.key == key
+            || word.is_joined && (has_menu_word || is_merged && (!spoken || run[0].cue() == Some(Cue::With)))
+            || word.is_number && !spoken
+        {
             return None;
         }
         let by_spelling = if is_merged || all_real { 1.0 } else { spelling_unlikeness(key, &word.key) };

@@ -39,7 +39,7 @@ pub use lexicon::Lexicon;
 pub use tidy::without_greeting;
 pub use token::words;
 
-use crate::menu::{ItemId, Line, Menu, OptionId};
+use crate::menu::{ItemId, Line, OptionId};
 
 /// What the words are read against.
 #[derive(Clone, Copy, Debug, Default)]

@@ -42,6 +42,11 @@ pub fn line(menu: &Menu, line: &Line) -> String {
     format!("{} {}", number::in_words(line.quantity), described(menu, line, true))
 }
 
+/// "the large latte with oat milk"
+pub fn the_line(menu: &Menu, line: &Line) -> String {
+    format!("the {}", described(menu, line, false))
+}
+
 /// "one latte, two muffins and one tea"
 pub fn lines(menu: &Menu, lines: &[Line]) -> String {
     joined(&lines.iter().map(|it| line(menu, it)).collect::<Vec<_>>())
@@ -54,7 +59,7 @@ pub fn edit(menu: &Menu, before: &[Line], after: &[Line]) -> String {
     let pointed_at = |it: &Line| {
         let has_rival = before.iter().any(|other| other.item == it.item && !other.is_like(it));
         let short = Line { options: if has_rival { it.options.clone() } else { Vec::new() }, ..it.clone() };
-        if is_whole(it) { format!("the {}", described(menu, &short, false)) } else { line(menu, &short) }
+        if is_whole(it) { the_line(menu, &short) } else { line(menu, &short) }
     };
     let old = joined(&gone.iter().map(pointed_at).collect::<Vec<_>>());
     let is_all_new = !gone.is_empty() && gone.len() == before.len() && gone.iter().all(is_whole);

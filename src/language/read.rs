@@ -31,7 +31,7 @@ impl Lexicon {
         let mut tokens = token::tokens(words);
         let word_count = tokens.len();
         tokens.truncate(MOST_WORDS);
-        let details = details::take(self, words, &mut tokens, context.wants_name);
+        let mut details = details::take(self, words, &mut tokens, context.wants_name);
         tidy::drop_hesitations(&mut tokens);
         let had_repetition = tidy::drop_repetition(&mut tokens);
         tidy::close_up_names(self, &mut tokens);
@@ -60,6 +60,9 @@ impl Lexicon {
             1.0
         };
         let (edits, share_of_change) = edits(&outcomes, context.order, trust);
+        if is_request && !edits.is_empty() && details.note.is_none() {
+            details.note = summary::allergens_refused(&tokens, pieces);
+        }
         let strange: usize = pieces.iter().filter(|it| matches!(it.kind, Kind::Unknown)).map(|it| it.span.len()).sum();
         let mut unknown = summary::unknown(words, &tokens, pieces);
         unknown.extend(best.draft.misfits.iter().map(|&(item, option)| {

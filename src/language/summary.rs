@@ -1,12 +1,12 @@
 //! What the best cut of the words is about, and what in it the menu lacks.
 
-use super::allergy::is_allergen;
-use super::english::Cue;
+use super::allergy::{is_allergen, is_allergen_name};
+use super::english::{Cue, ENGLISH};
 use super::lattice::{Kind, Piece};
 use super::lexicon::{Lexicon, Thing};
 use super::mention::Sense;
 use super::token::{self, Pause, Token};
-use super::{Topic, cost};
+use super::{Topic, cost, phrase};
 use crate::menu::Menu;
 
 /// The words with each run of menu words replaced by "something". A run takes in the "two" and the "with" of
@@ -28,12 +28,21 @@ pub fn frame(text: &str, tokens: &[Token], pieces: &[Piece]) -> String {
     let mut was_named = false;
     for token in token::tokens(text) {
         let is_named = sources.contains(&&token.source);
-        if !(is_named && was_named) {
+        if !(is_named && was_named || is_idle_stop(&words, &token)) {
             words.push(if is_named { "something".to_owned() } else { token.word });
         }
         was_named = is_named;
     }
     words.join(" ")
+}
+
+/// The "stop" of "I can't stop thinking about it" and "we stop here daily", but not of "can we stop".
+fn is_idle_stop(before: &[String], token: &Token) -> bool {
+    let is_request =
+        matches!(before, [.., verb, subject] if ENGLISH.cues.get(&format!("{verb} {subject}")) == Some(Cue::Request));
+    let follows_lead =
+        token.pause == Pause::None && before.last().is_some_and(|it| ENGLISH.words.before_idle_stop.has(it));
+    token.word == "stop" && follows_lead && !is_request
 }
 
 pub fn topic(lexicon: &Lexicon, menu: &Menu, tokens: &[Token], pieces: &[Piece], allergies: &[String]) -> Topic {
@@ -99,12 +108,39 @@ pub fn unknown(text: &str, tokens: &[Token], pieces: &[Piece]) -> Vec<String> {
             !is_before_name && tokens.get(span.end).is_some_and(|next| next.is_kind() && next.pause == Pause::None),
         );
         let is_thing = tokens[span.clone()].iter().any(|token| token.is_thing() || token.is_kind());
-        if is_thing || is_before_name && from > 0 || is_where_a_thing_goes(tokens, pieces, from) {
+        if span.len() == 1 && is_allergen_name(&tokens[span.start].word) && !is_whole_line {
+            // "We have no nuts" would be heard as a promise, so an allergen is lacking only as "a scone with nuts".
+            if let [.., item, with] = &pieces[..first]
+                && item.is_named()
+                && with.cue() == Some(Cue::With)
+            {
+                push_new(&mut found, token::as_written(text, &tokens[item.span.start..span.end]).to_lowercase());
+            }
+        } else if is_thing || is_before_name && from > 0 || is_where_a_thing_goes(tokens, pieces, from) {
             push_new(&mut found, token::as_written(text, &tokens[span]).to_lowercase());
         }
         start = end;
     }
     found
+}
+
+/// "No nuts" or "gluten free", where the menu has no such option. Whoever makes the order must still be told.
+pub fn allergens_refused(tokens: &[Token], pieces: &[Piece]) -> Option<String> {
+    let mut is_refusing = false;
+    let mut refused = Vec::new();
+    for piece in pieces {
+        let (token, next) = (&tokens[piece.span.start], tokens.get(piece.span.end));
+        is_refusing = match piece.cue() {
+            Some(Cue::No | Cue::Not) => true,
+            None | Some(Cue::And | Cue::Or | Cue::Ask | Cue::The) => is_refusing,
+            Some(_) => false,
+        };
+        let is_free = next.is_some_and(|next| next.word == "free");
+        if matches!(piece.kind, Kind::Unknown) && is_allergen_name(&token.word) && (is_refusing || is_free) {
+            refused.push(token.word.as_str());
+        }
+    }
+    (!refused.is_empty()).then(|| format!("no {}", phrase::list(&refused, "or")))
 }
 
 fn is_where_a_thing_goes(tokens: &[Token], pieces: &[Piece], at: usize) -> bool {
@@ -117,7 +153,16 @@ fn is_where_a_thing_goes(tokens: &[Token], pieces: &[Piece], at: usize) -> bool 
         Kind::Cue(Cue::Article) => {
             is_close && (is_in_order || at == 1 || pieces[at - 2].cue() == Some(Cue::AskAnywhere))
         }
-        Kind::Cue(Cue::With | Cue::And | Cue::No | Cue::The) => is_close && is_in_order,
+        Kind::Cue(Cue::With | Cue::And | Cue::No) => is_close && is_in_order,
+        // "To the table" is a place.
+        Kind::Cue(Cue::The) => {
+            is_close
+                && is_in_order
+                && !matches!(
+                    pieces[at.saturating_sub(2)].cue(),
+                    Some(Cue::To | Cue::On | Cue::From | Cue::For | Cue::Off)
+                )
+        }
         Kind::Cue(Cue::Request | Cue::Add) => {
             is_close && (before.span.len() == 1 || tokens[before.span.end - 1].word == "have")
         }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::allergy::is_allergen;
 use super::english::{Cue, ENGLISH};
 use super::{inflect, number};
 
@@ -64,7 +65,7 @@ impl Token {
 
     /// A real word for something that a menu might have.
     pub fn is_thing(&self) -> bool {
-        ENGLISH.words.things.has(&inflect::singular(&self.word))
+        ENGLISH.words.things.has(&inflect::singular(&self.word)) || is_allergen(&self.word)
     }
 }
 
@@ -114,6 +115,10 @@ fn split(text: &str) -> Vec<Token> {
             '%' => "percent".to_owned(),
             '&' | '+' => "and".to_owned(),
             '"' | '”' if text[..start].ends_with(|c: char| c.is_ascii_digit()) => "inch".to_owned(),
+            // Nobody orders -2 of a thing, so the number is left unread.
+            '0'..='9' if text[..start].strip_suffix('-').is_some_and(|it| it.is_empty() || it.ends_with(' ')) => {
+                format!("-{}", &rest[..length])
+            }
             _ if first.is_alphanumeric() => spell_out(&rest[..length]),
             _ => String::new(),
         };

@@ -5,6 +5,7 @@
 
 use super::examples::Set;
 use super::traits::{self, Traits};
+use crate::language::spoken::trails_off;
 use crate::language::{Answer, Reading, Topic};
 use crate::scenario::{Change, Rule, Slot};
 
@@ -32,6 +33,8 @@ pub struct Clues<'a> {
     pub novelty: f32,
     /// The planner's likelihood for the set.
     pub prior: Option<f32>,
+    /// An order awaits its yes.
+    pub has_basket: bool,
 }
 
 impl Clues<'_> {
@@ -47,6 +50,7 @@ impl Clues<'_> {
             + self.edit()
             + self.answer()
             + self.details()
+            + self.allergens()
     }
 
     /// How much the words resemble this set at all, from 0 to 1.
@@ -67,9 +71,14 @@ impl Clues<'_> {
         if self.rule.has(Change::Edit) {
             reading.wants_edit.powf(0.6)
         } else if self.rule.has(Change::Agree) || self.rule.has(Change::Finish) {
-            let goes_on = reading.is_question || !reading.unknown.is_empty() || !reading.topic.groups.is_empty();
-            let is_plain = self.nearest > 0.8 || reading.answer == Some(Answer::Yes) || !self.rule.has(Change::Agree);
-            (1.0 - self.wants_edit()) * if is_plain && !goes_on { 1.0 } else { 0.65 }
+            let asks = reading.is_question || !reading.unknown.is_empty() || !reading.topic.groups.is_empty();
+            let is_plain = match reading.answer {
+                Some(Answer::Yes) => true,
+                Some(Answer::No) => !self.has_basket,
+                None => !self.rule.has(Change::Agree),
+            };
+            let is_whole = !asks && !trails_off(&reading.frame);
+            (1.0 - self.wants_edit()) * if is_plain && is_whole { 1.0 } else { 0.65 }
         } else {
             1.0
         }
@@ -82,13 +91,17 @@ impl Clues<'_> {
     fn edit(&self) -> f32 {
         let wants_edit = self.wants_edit().clamp(0.01, 0.99);
         let trust: f32 = self.reading.edits.iter().map(|edit| edit.chance).sum();
-        if !self.rule.has(Change::Edit) {
+        let for_edit = 1.2 + 0.7 * (wants_edit / (1.0 - wants_edit)).ln() + 1.5 * trust.max(0.01).ln();
+        if self.rule.has(Change::Edit) {
+            for_edit
+        } else if self.set.slots.iter().any(|slot| matches!(slot, Slot::Items | Slot::Topic)) {
+            // Where "I'll get the case" is no order, that it reads as one tells nothing.
+            self.set.reads_as_edit * for_edit.max(0.0)
+        } else {
             // "I'd like to order a tea" is nearly "I'd like to order", but that set has no place for the tea.
-            let is_about_things = self.set.slots.iter().any(|slot| matches!(slot, Slot::Items | Slot::Topic));
-            let loses_order = !is_about_things && self.reading.topic != Topic::default();
-            return if loses_order { -14.0 * wants_edit.powi(6) * trust } else { 0.0 };
+            let loss = if self.reading.topic == Topic::default() { -9.0 } else { -14.0 };
+            loss * wants_edit.powi(6) * trust
         }
-        1.2 + 0.7 * (wants_edit / (1.0 - wants_edit)).ln() + 1.5 * trust.max(0.01).ln()
     }
 
     /// A yes or no counts for more, the less else is said.
@@ -99,8 +112,16 @@ impl Clues<'_> {
             Some(Answer::Yes) if refuses => -5.0,
             Some(Answer::No) if agrees => -5.0,
             Some(_) if agrees || refuses => 2.2 + 4.0 / length - 5.0 * self.wants_edit(),
+            None if agrees => -1.5,
             _ => 0.0,
         }
+    }
+
+    /// A dish and an allergen in one question ask what is in that dish, however it is put.
+    fn allergens(&self) -> f32 {
+        let topic = &self.reading.topic;
+        let is_asked = self.reading.is_question && !topic.items.is_empty() && !topic.allergens.is_empty();
+        if is_asked && self.rule.has(Change::CheckAllergens) { 10.0 } else { 0.0 }
     }
 
     fn details(&self) -> f32 {
@@ -111,7 +132,7 @@ impl Clues<'_> {
             || (!details.allergies.is_empty() && is_about(Slot::Allergy))
             || (details.note.is_some() && is_about(Slot::Note));
         // Beside an order, a detail comes along with it.
-        let weight = 4.0 * (1.0 - self.wants_edit());
+        let weight = if details.allergies.is_empty() { 4.0 } else { 7.0 } * (1.0 - self.wants_edit());
         match details.takeaway {
             Some(away) if self.rule.has(Change::Takeaway) || self.rule.has(Change::EatIn) => {
                 if away == self.rule.has(Change::Takeaway) { weight } else { -6.0 }

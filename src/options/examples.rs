@@ -1,7 +1,7 @@
 //! The guest's utterance sets, each with the performed lines that stand for it.
 
 use super::traits::{self, Shares, Traits};
-use crate::language::{Context, without_greeting, words};
+use crate::language::{Context, Reading, without_greeting, words};
 use crate::planner::Repertoire;
 use crate::scenario::{Mode, PlayedBy, Slot, Template, Token};
 
@@ -18,6 +18,8 @@ pub struct Set {
     /// From 0, when all the examples mean the same, toward 1 for a catch-all such as small talk.
     pub spread: f32,
     pub traits: Shares,
+    /// The share of its lines that the reader takes for a change to the order.
+    pub reads_as_edit: f32,
     /// The slots that any of its lines have.
     pub slots: Vec<Slot>,
 }
@@ -61,11 +63,11 @@ pub fn normalize(text: &str) -> String {
     without_greeting(&words(text)).join(" ")
 }
 
-fn filled(line: &Template) -> String {
+fn filled(line: &Template, thing: &str) -> String {
     let stand_in = |slot: &Slot, example: &str| {
         let is_pronoun = matches!(example.to_lowercase().as_str(), "it" | "that" | "this" | "those" | "them");
         let is_menus = matches!(slot, Slot::Items | Slot::Topic | Slot::Group) && !is_pronoun;
-        Some(if is_menus || example.is_empty() { "something" } else { example }.to_owned())
+        Some(if is_menus || example.is_empty() { thing } else { example }.to_owned())
     };
     line.fill(stand_in).unwrap_or_default()
 }
@@ -96,12 +98,15 @@ impl Examples {
         let places = repertoire.memory.places(token);
         let step = places.len().div_ceil(MOST_EXAMPLES).max(1);
         let lines: Vec<&Template> = places.iter().step_by(step).map(|it| &it.step(&repertoire.scenario).text).collect();
-        let read = |line: &Template| repertoire.lexicon.read(&repertoire.menu, &filled(line), &Context::default());
-        let traits: Vec<Traits> = lines.iter().map(|line| traits::of_line(line, &read(line))).collect();
+        let any_item = repertoire.menu.items.first().map_or_else(String::new, |item| format!("the {}", item.name));
+        let read =
+            |line: &&Template| repertoire.lexicon.read(&repertoire.menu, &filled(line, &any_item), &Context::default());
+        let readings: Vec<Reading> = lines.iter().map(read).collect();
+        let traits: Vec<Traits> = lines.iter().zip(&readings).map(|(line, it)| traits::of_line(line, it)).collect();
         // Whatever the screen offers must be understood when it is read out.
         let offered = &repertoire.scenario.rule(token).text.0;
         let mut frames: Vec<String> =
-            lines.iter().copied().chain(offered).map(|line| normalize(&filled(line))).collect();
+            lines.iter().copied().chain(offered).map(|line| normalize(&filled(line, "something"))).collect();
         frames.sort();
         frames.dedup();
         let mut slots: Vec<Slot> = lines.iter().flat_map(|line| line.gaps()).map(|(slot, _)| slot.clone()).collect();
@@ -114,6 +119,7 @@ impl Examples {
             center: Vec::new(),
             spread: 0.0,
             traits: Shares::among(&traits),
+            reads_as_edit: readings.iter().map(|reading| reading.wants_edit).sum::<f32>() / lines.len() as f32,
             slots,
         })
     }

@@ -182,6 +182,7 @@ impl Ranker {
                     novelty,
                     traits,
                     prior,
+                    has_basket: scene.ledger.has_basket(),
                 };
                 scored.push((clues.score(), clues, meanings));
             }

@@ -3,7 +3,7 @@
 use super::Meaning;
 use super::examples::Set;
 use crate::language::{Details, Reading, Topic, phrase};
-use crate::menu::{Amount, Line, OptionId, Picked};
+use crate::menu::{Amount, Line, Menu, OptionId, Picked};
 use crate::planner::{Filler, Move, Repertoire, Scene, Subject};
 use crate::scenario::{Change, Slot, Template, Token};
 
@@ -94,7 +94,9 @@ fn remark(repertoire: &Repertoire, scene: &Scene, mut step: Move) -> Option<Mean
         let items = step.topic.items.iter().map(|&id| format!("the {}", menu.item(id).name));
         let parts: Vec<String> = match slot {
             Slot::Items => items.collect(),
-            Slot::Topic => items.chain(options).collect(),
+            Slot::Topic => {
+                as_one_line(menu, &step.topic).map_or_else(|| items.chain(options).collect(), |line| vec![line])
+            }
             Slot::Group => step.topic.groups.clone(),
             Slot::Allergen => step.topic.allergens.clone(),
             Slot::Unknown => step.unknown.clone(),
@@ -117,6 +119,14 @@ fn remark(repertoire: &Repertoire, scene: &Scene, mut step: Move) -> Option<Mean
     }
     let text = phrase::sentence(&text) + &volunteered(&step.details, wording);
     Some(Meaning { step, text, chance: 1.0 })
+}
+
+/// "The large latte", when the topic is one item and options of it.
+fn as_one_line(menu: &Menu, topic: &Topic) -> Option<String> {
+    let [item] = topic.items[..] else { return None };
+    let options = topic.options.iter().map(|&option| Picked { option, amount: Amount::Normal }).collect();
+    let all_fit = topic.options.iter().all(|&option| menu.option(option).for_items.contains(&item));
+    (all_fit && !topic.options.is_empty()).then(|| phrase::the_line(menu, &Line { options, ..Line::of(item) }))
 }
 
 /// The details that come along with a meaning and that its wording does not have already.

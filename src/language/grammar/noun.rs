@@ -4,7 +4,6 @@ use super::{Denial, Grammar, Meaning, Phrase, Wish};
 use crate::language::cost::{FAIR, HEAVY, MILD, SLIGHT, when};
 use crate::language::english::{Cue, ENGLISH};
 use crate::language::lattice::Kind;
-use crate::language::lexicon::Thing;
 use crate::language::token::Pause;
 
 /// No one says more options than this before an item.
@@ -122,7 +121,7 @@ impl Grammar<'_> {
                     Pause::None => 0.0,
                 };
             }
-            let is_item = piece.senses().iter().any(|sense| !sense.option().is_some());
+            let is_item = piece.senses().iter().any(|sense| sense.option().is_none());
             let is_last_unknown = matches!(piece.kind, Kind::Unknown)
                 && !self.pieces.get(at + 1).is_some_and(|next| next.is_adjacent() && next.cue().is_none());
             if is_item || is_last_unknown && (piece.is_adjacent() || at == first) {

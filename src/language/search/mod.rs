@@ -66,6 +66,16 @@ impl Search<'_> {
         match &phrase.meaning {
             Meaning::Wish(wish) => self.grant(&draft, wish, false),
             Meaning::Noun(noun) => self.noun(draft, noun),
+            // A bare "cancel" can only mean all that is open.
+            Meaning::Alone
+                if piece.cue() == Some(Cue::Remove)
+                    && self.grammar.pieces.iter().all(|it| {
+                        matches!(it.cue(), Some(Cue::Remove | Cue::Correct | Cue::No | Cue::Only | Cue::Request))
+                    }) =>
+            {
+                let open = self.context.sent..draft.lines.len();
+                vec![open.fold(draft, |draft, line| draft.without(line, None)).doubted(0.65)]
+            }
             Meaning::Alone => vec![self.pass(draft, at)],
         }
     }

@@ -17,9 +17,16 @@ fn a_plain_order_is_near_certain_and_a_doubtful_one_is_not() {
     for words in ["two large lattes with oat milk, please", "a scone", "an earl grey and a decaf mocha, no foam"] {
         assert!(confidence(&at_cafe(words)) > 0.9, "{words}");
     }
-    for words in
-        ["a muffin", "a pumpkin latte", "a small large latte", "a large scone", "a latte or a mocha", "a few scones"]
-    {
+    for words in [
+        "a muffin",
+        "a pumpkin latte",
+        "a small large latte",
+        "a large scone",
+        "a latte or a mocha",
+        "a few scones",
+        "-2 scones",
+        "1.5 scones",
+    ] {
         assert!(confidence(&at_cafe(words)) < 0.7, "{words}");
     }
 }
@@ -40,6 +47,24 @@ fn an_ambiguous_order_gives_its_rivals() {
             assert!(reading.edits.iter().take(3).any(|edit| edit.order == cafe.order(rival)), "{words}: {rival}");
         }
         assert!(confidence(&reading) < 0.8, "{words}");
+    }
+}
+
+#[test]
+fn a_recognizers_without_may_be_with_oat() {
+    let cafe = Counter::new("cafe");
+    let reading = cafe.read("a latte without milk", &Context { spoken: true, ..Context::default() });
+    assert!(reading.edits.iter().take(2).any(|edit| edit.order == cafe.order("latte: oat milk")), "{reading:?}");
+    assert!(confidence(&reading) < 0.7);
+    assert!(at_cafe("a latte without milk").edits.iter().all(|edit| edit.order != cafe.order("latte: oat milk")));
+}
+
+#[test]
+fn only_a_stop_that_commands_is_left_in_the_frame() {
+    for (words, commands) in
+        [("please stop", true), ("can we stop", true), ("I can't stop laughing", false), ("the bus stop", false)]
+    {
+        assert_eq!(at_cafe(words).frame.contains("stop"), commands, "{words}");
     }
 }
 
@@ -101,6 +126,8 @@ fn details_are_taken_out_of_the_order() {
         ("a scone, my son has a severe peanut allergy", allergic("peanuts")),
         ("I'm lactose intolerant so just a scone", allergic("lactose")),
         ("a scone but I can't have almond milk", allergic("almond milk")),
+        ("I'm allergic to damn peanuts. A scone.", allergic("peanuts")),
+        ("a scone with no nuts or sesame", Details { note: Some("no nuts or sesame".into()), ..Details::default() }),
         ("a scone, I'm celiac", allergic("gluten")),
         ("I'm not allergic to nuts. A scone.", Details::default()),
         (
@@ -134,7 +161,7 @@ fn a_question_keeps_its_topic() {
     assert_eq!(reading.frame, "does something have nuts in it");
     assert!(reading.is_question && reading.wants_edit < 0.1 && !reading.edits.is_empty());
     assert_eq!(reading.topic.items, [cafe.menu.find_item("mocha").unwrap()]);
-    assert_eq!(reading.topic.allergens, ["nuts"]);
+    assert_eq!((reading.topic.allergens, reading.unknown), (vec!["nuts".to_owned()], vec![]));
     assert_eq!(at_cafe("which syrups are there").topic.groups, ["syrups"]);
     assert!(at_cafe("quiero un café con leche").coverage < 0.5);
 }
