@@ -3,6 +3,7 @@
 pub mod clips;
 mod footprint;
 mod live;
+mod planning;
 mod speed;
 
 use std::io::Write;
@@ -17,7 +18,7 @@ use crate::runtime::Offline;
 use crate::speech::{Ears, Hints};
 use crate::visit::{Answer, Hearing, Input};
 
-/// Time speech to options beside stock whisper.cpp, and measure memory and idle load.
+/// Time speech to options beside stock whisper.cpp, and measure memory, idle load and the planner.
 #[derive(clap::Args, Debug)]
 pub struct Args {
     /// Recordings of one turn each, to time in place of the synthesized ones
@@ -39,6 +40,7 @@ pub struct Args {
 enum Part {
     Memory,
     Speed,
+    Planning,
     Live,
 }
 
@@ -59,6 +61,9 @@ pub fn run(args: Args) -> Result<()> {
     let clips = if recordings.is_empty() { &synthesized } else { &recordings };
     let stock =
         wants(Part::Speed).then(|| speed::report(&mut kiosk, &mut ears, &args.models, clips, out)).transpose()?;
+    if wants(Part::Planning) {
+        planning::report(&args, &mut ears, &mut voice, out)?;
+    }
     if wants(Part::Live) {
         live::report(&mut kiosk, ears, &synthesized, stock, out)?;
     }

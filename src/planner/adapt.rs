@@ -33,7 +33,9 @@ impl Scene {
         let rule = repertoire.scenario.rule(token);
         let among = |line: &Line| is_among(repertoire, rule, line.item);
         match rule.subject {
-            Some(SubjectRule::Basket) => Subject::of(self.ledger.added.iter().cloned().filter(among).collect()),
+            Some(SubjectRule::Basket) => {
+                Subject::of(self.ledger.added.iter().filter(|it| among(it)).cloned().collect())
+            }
             Some(SubjectRule::Suggestion) => {
                 Subject::of(self.suggest(repertoire, rule).map(Line::of).into_iter().collect())
             }

@@ -30,8 +30,8 @@ pub struct Args {
     /// How many of the guests' lines to speak and rank, spread evenly over the performances
     #[arg(long, default_value_t = 300, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     turns: u32,
-    /// How far, in dB, the speech stands above the babble in the noisy conditions
-    #[arg(long, default_value_t = 5, value_name = "DB", allow_negative_numbers = true)]
+    /// How far, in dB, the speech stands above the babble, where each is loudest, in the noisy conditions
+    #[arg(long, default_value_t = 6, value_name = "DB", allow_negative_numbers = true)]
     snr: i8,
     /// How many visits each agent plays for its BLEU and typicality scores
     #[arg(long, default_value_t = 100, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
@@ -72,14 +72,12 @@ pub fn run(args: Args) -> Result<()> {
 
 fn rank_held_out(args: &Args, whole: &Repertoire) -> Result<Vec<Ranks>> {
     let steps = whole.scenario.performances.iter().flat_map(|performance| &performance.steps);
-    let (guests, others): (Vec<_>, Vec<_>) = steps
-        .filter(|step| whole.scenario.kind(step.token).mode == Mode::Speech)
-        .partition(|step| whole.scenario.is_by(step.token, PlayedBy::Guest));
-    let chatter: Vec<String> = others.iter().map(|step| step.text.as_written()).collect();
-    let mut speaker = Speaker::new(&args.models, &whole.menu, &chatter, args.snr)?;
+    let kinds = steps.map(|step| whole.scenario.kind(step.token));
+    let all = kinds.filter(|kind| kind.mode == Mode::Speech && kind.played_by == PlayedBy::Guest).count();
+    let mut speaker = Speaker::new(&args.models, &whole.menu, args.snr)?;
     let (mut embedder, mut embed) = (args.models.embedder()?, remembering(args.models.embedder()?));
 
-    let (all, wanted) = (guests.len(), guests.len().min(args.turns as usize));
+    let wanted = all.min(args.turns as usize);
     let progress = ProgressBar::new(wanted as u64);
     let (mut ranks, mut seen) = (Vec::new(), 0);
     for fold in 0..FOLDS {
