@@ -35,7 +35,7 @@ pub fn hold_out(whole: &Repertoire, fold: usize) -> (Repertoire, Vec<Performance
 pub struct Trial {
     pub words: String,
     scene: Scene,
-    token: Token,
+    pub token: Token,
     /// For an order, the reading of the written words.
     edit: Option<Vec<Line>>,
 }

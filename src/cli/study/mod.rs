@@ -16,7 +16,7 @@ use super::rehearse::remembering;
 use crate::learn::rehearsal::Company;
 use crate::learn::study::{self, CONDITIONS, FOLDS, Ranks, Study, Summary};
 use crate::learn::typicality::{bleu, typicality};
-use crate::options::Ranker;
+use crate::options::{PAGE, Ranker};
 use crate::planner::Repertoire;
 use crate::scenario::{Agent, Mode, Performance, PlayedBy, Token};
 use speaker::Speaker;
@@ -36,6 +36,9 @@ pub struct Args {
     /// How many visits each agent plays for its BLEU and typicality scores
     #[arg(long, default_value_t = 100, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     visits: u64,
+    /// List the lines that speech + context did not put on the first page
+    #[arg(long)]
+    show: bool,
     /// Where to write the plot
     #[arg(long, default_value = "study.svg", value_name = "FILE")]
     plot: PathBuf,
@@ -88,7 +91,12 @@ fn rank_held_out(args: &Args, whole: &Repertoire) -> Result<Vec<Ranks>> {
             seen += 1;
             if ranks.len() < seen * wanted / all {
                 let (clean, noisy) = speaker.say(&trial.words)?;
-                ranks.push(study.ranks(&trial, &clean, &noisy));
+                let found = study.ranks(&trial, &clean, &noisy);
+                if args.show && found[1].is_none_or(|rank| rank > PAGE) {
+                    let meant = &whole.scenario.kind(trial.token).name;
+                    progress.suspend(|| eprintln!("{meant}: {:?} was heard as {:?}", trial.words, clean.words));
+                }
+                ranks.push(found);
                 progress.inc(1);
             }
         }
