@@ -94,7 +94,8 @@ fn guesses(lexicon: &Lexicon, run: &[Token], key: &str, spoken: bool, has_neighb
     };
     let limit = if has_neighbour { supported } else { alone };
     let guess = |(id, word): (WordId, &Word)| {
-        if word.key == key
+        // "A brownie" is no slip for "brownie".
+        if run.iter().any(|token| token.key == word.key)
             || word.is_joined && (has_menu_word || is_merged && (!spoken || run[0].cue() == Some(Cue::With)))
             || word.is_number && !spoken
         {

@@ -5,7 +5,7 @@ mod parse;
 mod price;
 mod table;
 
-pub use line::{Amount, Line, NamedLine, NamedOption, Picked};
+pub use line::{Amount, Line, NamedLine, Picked};
 
 use crate::problem::{Problems, Source};
 

@@ -1,8 +1,9 @@
 //! All that a reading holds beside its first edit.
 
 use super::Counter;
-use crate::language::{Answer, Context, Details, Reading, phrase};
-use crate::menu::Line;
+use crate::language::{Answer, Context, Details, Lexicon, Reading, phrase};
+use crate::menu::{Line, Menu};
+use crate::problem::Source;
 
 fn at_cafe(words: &str) -> Reading {
     Counter::new("cafe").read(words, &Context::default())
@@ -48,6 +49,15 @@ fn an_ambiguous_order_gives_its_rivals() {
         }
         assert!(confidence(&reading) < 0.8, "{words}");
     }
+}
+
+#[test]
+fn function_words_are_not_taken_for_names_that_they_sound_like() {
+    let rows = "name,group\nlatte,drinks\ncortado,drinks\nfrappuccino,drinks\nbrownie,cakes\n";
+    let menu = Menu::parse(&Source::new("menu.csv", rows)).unwrap();
+    let spoken = Context { spoken: true, ..Context::default() };
+    let reading = Lexicon::new(&menu).read(&menu, "We will take two lattes and a brownie.", &spoken);
+    assert!(confidence(&reading) > 0.9, "{reading:?}");
 }
 
 #[test]
