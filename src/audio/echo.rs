@@ -17,10 +17,12 @@ const MILLISECOND: usize = RATE as usize / 1000;
 const FRAME: usize = 10 * MILLISECOND;
 /// What is held back and searched for at a time, while an echo is possible.
 const BLOCK: usize = 160 * MILLISECOND;
+/// The two devices deliver in bursts, and an echo that seems to come before its sound cannot be cancelled.
+const HEAD_START: usize = 100 * MILLISECOND;
 /// How long a room rings, and so how long half duplex stays deaf after the echo of the last sound.
 const RINGING: usize = 250 * MILLISECOND;
 /// The canceller finds delays up to this by itself.
-const CANCELLER_REACH: usize = 300 * MILLISECOND;
+const CANCELLER_REACH: usize = 400 * MILLISECOND;
 /// A room's strongest reflections come within this of each other.
 const SAME_DELAY: usize = 50 * MILLISECOND;
 /// How much of the kiosk's voice the canceller must hear, at one delay, before it is relied on.
@@ -34,6 +36,8 @@ pub struct EchoRemover {
     canceller: Option<AudioProcessing>,
     finder: EchoFinder,
     heard: Vec<f32>,
+    /// Heard frames that are giving the played sound its head start.
+    waiting: VecDeque<[f32; FRAME]>,
     /// Played sound that has not yet been paired with heard sound.
     ahead: VecDeque<f32>,
     /// The least that `ahead` has held, and over how many samples.
@@ -47,7 +51,7 @@ pub struct EchoRemover {
     /// The block so far, as it was heard and as the canceller left it.
     raw: Vec<f32>,
     held: Vec<f32>,
-    was_echo: bool,
+    is_echoing: bool,
 }
 
 impl EchoRemover {
@@ -62,6 +66,7 @@ impl EchoRemover {
             canceller: (!half_duplex).then(canceller),
             finder: EchoFinder::new(),
             heard: Vec::new(),
+            waiting: VecDeque::new(),
             ahead: VecDeque::new(),
             lag: (usize::MAX, 0),
             history: vec![0.0; HISTORY].into(),
@@ -70,7 +75,7 @@ impl EchoRemover {
             delay: 0,
             trained: 0,
             raw: Vec::new(),
-            was_echo: false,
+            is_echoing: false,
             held: Vec::new(),
         }
     }
@@ -83,17 +88,23 @@ impl EchoRemover {
         let mut out = Vec::new();
         for frame in frames.as_chunks().0 {
             self.advance_played();
-            let cleaned = self.cancel(frame);
-            self.held.extend(cleaned.iter().flatten());
-            if self.since_sound < HISTORY {
+            self.waiting.push_back(*frame);
+            if self.since_sound >= HISTORY {
+                self.raw.clear();
+                out.append(&mut self.held);
+                out.extend(self.waiting.drain(..).flatten());
+            } else if self.waiting.len() * FRAME > HEAD_START
+                && let Some(frame) = self.waiting.pop_front()
+            {
+                let cleaned = self.cancel(&frame);
+                self.held.extend(cleaned.iter().flatten());
                 self.raw.extend(frame);
-                if self.raw.len() < BLOCK {
-                    continue;
+                if self.raw.len() >= BLOCK {
+                    self.drop_held_echo();
+                    self.raw.clear();
+                    out.append(&mut self.held);
                 }
-                self.drop_held_echo();
             }
-            self.raw.clear();
-            out.append(&mut self.held);
         }
         self.shed_lag(frames.len());
         out
@@ -111,10 +122,10 @@ impl EchoRemover {
     fn cancel(&mut self, heard: &[f32; FRAME]) -> Option<[f32; FRAME]> {
         let delay = self.delay;
         let Some(canceller) = &mut self.canceller else {
-            return (self.since_sound >= delay + RINGING).then_some(*heard);
+            return (self.since_sound >= delay.max(HEAD_START) + RINGING).then_some(*heard);
         };
         // With no echo to remove, the canceller would only cost time and colour the guest's voice.
-        if self.since_sound >= (delay + 2 * CANCELLER_REACH).min(HISTORY) {
+        if self.since_sound >= (delay + CANCELLER_REACH + RINGING).min(HISTORY) {
             return Some(*heard);
         }
         let held_back = delay / CANCELLER_REACH * CANCELLER_REACH;
@@ -128,7 +139,7 @@ impl EchoRemover {
     }
 
     fn drop_held_echo(&mut self) {
-        let found = self.finder.delay(&self.raw, &self.history).filter(|&delay| {
+        let found = self.finder.delay(&self.raw, &self.history, self.latest_delay).filter(|&delay| {
             let is_confirmed = delay.abs_diff(std::mem::replace(&mut self.latest_delay, delay)) < FRAME;
             if is_confirmed && delay.abs_diff(self.delay) > SAME_DELAY {
                 (self.delay, self.trained) = (delay, 0);
@@ -137,10 +148,10 @@ impl EchoRemover {
             self.trained <= TRAINING || delay.abs_diff(self.delay) <= SAME_DELAY
         });
         self.trained = self.trained.saturating_add(found.map_or(0, |_| BLOCK));
-        // An echo rings on into the next block, where it is harder to recognize.
-        let is_near_echo = std::mem::replace(&mut self.was_echo, found.is_some()) || found.is_some();
+        // The soft sounds between words are hard to recognize, so an echo is taken to last until the reply has rung out.
+        self.is_echoing = found.is_some() || (self.is_echoing && self.since_sound < self.latest_delay + RINGING + BLOCK);
         let is_trained = self.canceller.is_some() && self.trained > TRAINING;
-        if is_near_echo && (!is_trained || self.finder.delay(&self.held, &self.history).is_some()) {
+        if self.is_echoing && (!is_trained || self.finder.delay(&self.held, &self.history, self.latest_delay).is_some()) {
             self.held.clear();
         }
     }

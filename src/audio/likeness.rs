@@ -8,8 +8,14 @@ use realfft::{ComplexToReal, RealFftPlanner, RealToComplex};
 
 /// How many played samples are searched: about two seconds.
 pub(super) const HISTORY: usize = 1 << 15;
-/// How far a true echo's correlation stands above that of the other delays, in standard deviations.
-const LEAST_PROMINENCE: f32 = 14.0;
+/// At the far end of the history too little is left to compare with.
+const LONGEST_DELAY: usize = HISTORY * 3 / 4;
+/// How far a true echo's correlation stands above that of the delays around it, in standard deviations.
+const LEAST_PROMINENCE: f32 = 9.0;
+/// Less will do at the very delay where it was found before.
+const LEAST_PROMINENCE_AGAIN: f32 = 5.0;
+const AGAIN: usize = 16;
+const AROUND: usize = 1024;
 
 pub(super) struct EchoFinder {
     forward: Arc<dyn RealToComplex<f32>>,
@@ -23,7 +29,7 @@ impl EchoFinder {
     }
 
     /// By how many samples the heard sound lags, if it is an echo. Both sounds end at the same moment.
-    pub fn delay(&self, heard: &[f32], played: &VecDeque<f32>) -> Option<usize> {
+    pub fn delay(&self, heard: &[f32], played: &VecDeque<f32>, last_delay: usize) -> Option<usize> {
         let mut padded = vec![0.0; HISTORY - heard.len()];
         padded.extend(heard);
         let (heard, played) = (self.spectrum(padded)?, self.spectrum(played.iter().copied().collect())?);
@@ -32,10 +38,12 @@ impl EchoFinder {
         let mut product: Vec<_> = heard.iter().zip(played).map(|(a, b)| whiten(a * b.conj())).collect();
         let mut correlation = self.inverse.make_output_vec();
         self.inverse.process(&mut product, &mut correlation).ok()?;
-        let spread = (correlation.iter().map(|value| value * value).sum::<f32>() / HISTORY as f32).sqrt();
         let (delay, peak) =
             correlation.iter().map(|value| value.abs()).enumerate().max_by(|a, b| a.1.total_cmp(&b.1))?;
-        (peak > LEAST_PROMINENCE * spread).then_some(delay)
+        let around = &correlation[delay.saturating_sub(AROUND)..(delay + AROUND).min(HISTORY)];
+        let spread = (around.iter().map(|value| value * value).sum::<f32>() / around.len() as f32).sqrt();
+        let least = if delay.abs_diff(last_delay) <= AGAIN { LEAST_PROMINENCE_AGAIN } else { LEAST_PROMINENCE };
+        (peak > least * spread && delay <= LONGEST_DELAY).then_some(delay)
     }
 
     fn spectrum(&self, mut samples: Vec<f32>) -> Option<Vec<Complex32>> {

@@ -45,6 +45,21 @@ fn the_kiosk_never_takes_its_own_voice_for_a_guest_however_late_it_comes_back() 
 }
 
 #[test]
+fn an_echo_that_is_delivered_before_its_sound_is_still_removed() {
+    let played = between_silences(say(REPLY));
+    let left = without_echo(false, &echo_of(&played, 0.0)[RATE as usize / 20..], &played);
+    assert_eq!(listen(&mut ears(), &left), []);
+}
+
+#[test]
+fn with_no_echo_nothing_of_the_guest_is_lost() {
+    let played = between_silences(say(REPLY));
+    let guest = crate::audio::resample(&say(ORDER), RATE, RATE * 11 / 10);
+    let heard: Vec<f32> = guest.iter().copied().cycle().take(played.len() / 160 * 160).collect();
+    assert_eq!(without_echo(false, &heard, &played).len(), heard.len());
+}
+
+#[test]
 fn a_guest_can_interrupt() {
     for delay in [0.05, 0.7] {
         let mut played = long_reply();

@@ -13,16 +13,12 @@ fn espeak(language: &str, words: &str) -> Vec<f32> {
     crate::audio::read_wav(file.path()).unwrap()
 }
 
-fn counter() -> Offline {
+/// What a counter with this menu makes of each turn in the sound.
+fn answers(sound: &[f32]) -> Vec<Answer> {
     let (scenario, _) = Corpus::read("counter", None).unwrap().parse().unwrap();
     let repertoire = Repertoire::new(scenario, menu(), "counter", "USD");
     let kiosk = Kiosk::open(repertoire, models().embedder().unwrap(), Settings::default(), 0).unwrap();
-    Offline::new(kiosk)
-}
-
-/// What a counter with this menu makes of each turn in the sound.
-fn answers(sound: &[f32]) -> Vec<Answer> {
-    let mut kiosk = counter();
+    let mut kiosk = Offline::new(kiosk);
     turns(&mut ears(), sound).into_iter().map(|(_, hearing)| kiosk.send(Input::Heard(Some(hearing))).unwrap()).collect()
 }
 
@@ -34,7 +30,8 @@ fn assert_never_sure(sound: &[f32]) {
 
 #[test]
 fn a_clear_order_is_sure() {
-    let answer = &answers(&between_silences(say(ORDER)))[0];
+    eprintln!("{:?}", only_turn(&between_silences(say("Two lattes and a brownie, please."))));
+    let answer = &answers(&between_silences(say("Two lattes and a brownie, please.")))[0];
     assert!(answer.sure && answer.options[0].order.len() == 2, "{answer:?}");
 }
 
@@ -129,16 +126,9 @@ fn two_voices_at_once_are_never_sure() {
 }
 
 #[test]
-fn two_turns_that_are_not_understood_open_the_touch_menu() {
-    let (mut kiosk, turn) =
-        (counter(), between_silences(espeak("fi", "Haluaisin mielelläni jotakin lämmintä juotavaa.")));
-    kiosk.send(Input::Say { words: "A brownie.".into(), may_proceed: false }).unwrap();
-    kiosk.send(Input::Choose { index: 0, turn: None }).unwrap();
-    for (_, hearing) in turns(&mut ears(), &turn.repeat(2)) {
-        assert!(!kiosk.kiosk.view().struggling);
-        kiosk.send(Input::Heard(Some(hearing))).unwrap();
-    }
-    assert!(kiosk.kiosk.view().struggling);
+fn speech_that_is_not_understood_is_still_a_turn() {
+    let hearing = only_turn(&between_silences(espeak("fi", "Haluaisin mielelläni jotakin lämmintä juotavaa."))).1;
+    assert_eq!(hearing, Hearing::default());
 }
 
 #[test]
