@@ -13,6 +13,7 @@ use super::RATE;
 use super::likeness::{EchoFinder, HISTORY};
 
 const MILLISECOND: usize = RATE as usize / 1000;
+const AUDIBLE: f32 = 1e-3;
 /// What the canceller takes at a time.
 const FRAME: usize = 10 * MILLISECOND;
 /// What is held back and searched for at a time, while an echo is possible.
@@ -86,10 +87,11 @@ impl EchoRemover {
         self.heard.extend(heard);
         let frames: Vec<f32> = self.heard.drain(..self.heard.len() / FRAME * FRAME).collect();
         let mut out = Vec::new();
+        let is_sound_coming = self.ahead.iter().any(|sample| sample.abs() > AUDIBLE);
         for frame in frames.as_chunks().0 {
             self.advance_played();
             self.waiting.push_back(*frame);
-            if self.since_sound >= HISTORY {
+            if self.since_sound >= HISTORY && !is_sound_coming {
                 self.raw.clear();
                 out.append(&mut self.held);
                 out.extend(self.waiting.drain(..).flatten());
@@ -113,7 +115,7 @@ impl EchoRemover {
     fn advance_played(&mut self) {
         for _ in 0..FRAME {
             let sample = self.ahead.pop_front().unwrap_or(0.0);
-            self.since_sound = if sample.abs() > 1e-3 { 0 } else { self.since_sound.saturating_add(1) };
+            self.since_sound = if sample.abs() > AUDIBLE { 0 } else { self.since_sound.saturating_add(1) };
             self.history.pop_front();
             self.history.push_back(sample);
         }
@@ -149,9 +151,11 @@ impl EchoRemover {
         });
         self.trained = self.trained.saturating_add(found.map_or(0, |_| BLOCK));
         // The soft sounds between words are hard to recognize, so an echo is taken to last until the reply has rung out.
-        self.is_echoing = found.is_some() || (self.is_echoing && self.since_sound < self.latest_delay + RINGING + BLOCK);
+        self.is_echoing =
+            found.is_some() || (self.is_echoing && self.since_sound < self.latest_delay + RINGING + BLOCK);
         let is_trained = self.canceller.is_some() && self.trained > TRAINING;
-        if self.is_echoing && (!is_trained || self.finder.delay(&self.held, &self.history, self.latest_delay).is_some()) {
+        if self.is_echoing && (!is_trained || self.finder.delay(&self.held, &self.history, self.latest_delay).is_some())
+        {
             self.held.clear();
         }
     }

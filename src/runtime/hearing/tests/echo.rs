@@ -45,9 +45,12 @@ fn the_kiosk_never_takes_its_own_voice_for_a_guest_however_late_it_comes_back() 
 }
 
 #[test]
-fn an_echo_that_is_delivered_before_its_sound_is_still_removed() {
-    let played = between_silences(say(REPLY));
-    let left = without_echo(false, &echo_of(&played, 0.0)[RATE as usize / 20..], &played);
+fn an_echo_is_removed_although_the_copy_of_its_sound_has_fallen_behind() {
+    let played = [silence(0.5), say(REPLY), silence(2.5)].concat();
+    let (mut remover, heard) = (EchoRemover::new(false), echo_of(&played, 0.0));
+    remover.remove(&[], &silence(0.06));
+    let pieces = heard.chunks(512).zip(played.chunks(512));
+    let left: Vec<f32> = pieces.flat_map(|(heard, played)| remover.remove(heard, played)).collect();
     assert_eq!(listen(&mut ears(), &left), []);
 }
 
