@@ -143,9 +143,22 @@ impl Clues<'_> {
     }
 }
 
+/// Whether the words are likelier than not to ask for some change that was found.
+pub fn reads_as_order(reading: &Reading) -> bool {
+    reading.wants_edit * reading.edits.iter().map(|edit| edit.chance).sum::<f32>() > 0.3
+}
+
+/// Scores are divided by this for the runners-up, which would otherwise fall below guesses that use no words at all.
+pub const TAIL_SOFTNESS: f32 = 3.0;
+
+/// The share of belief that goes by those softened scores.
+pub fn share_for_tail(familiarity: f32) -> f32 {
+    (1.0 - familiarity).clamp(0.03, 0.6)
+}
+
 /// The share of belief that goes to context alone, by how firm a grip the words give.
 pub fn share_for_context(grip: f32) -> f32 {
-    (1.0 - grip).powi(3).clamp(0.0005, 0.95)
+    (1.0 - grip).powi(4).clamp(0.0005, 0.95)
 }
 
 /// The chance that the first option is right.

@@ -40,7 +40,13 @@ impl Transcript {
             wants_name: last_rule.is_some_and(|rule| rule.has(Change::AskName)),
             spoken,
         };
-        Self { reading: repertoire.lexicon.read(&repertoire.menu, words, &context), trust, vector: Vec::new() }
+        let read = |context: &Context| repertoire.lexicon.read(&repertoire.menu, words, context);
+        let mut reading = read(&context);
+        if spoken && !evidence::reads_as_order(&reading) {
+            // Talk is full of words that sound a little like a dish, and its sense is in the words as they stand.
+            reading.frame = read(&Context { spoken: false, ..context }).frame;
+        }
+        Self { reading, trust, vector: Vec::new() }
     }
 
     pub fn to_embed(&self) -> String {
@@ -192,8 +198,12 @@ impl Ranker {
         };
         let (best, familiarity, safety) = (*best, clues.familiarity(), clues.safety());
         let sum: f32 = scored.iter().map(|(score, ..)| (score - best).exp()).sum();
+        let tail: f32 = scored.iter().map(|(score, ..)| ((score - best) / evidence::TAIL_SOFTNESS).exp()).sum();
+        let doubt = evidence::share_for_tail(familiarity);
         let weigh = |(score, _, meanings): (f32, _, Vec<Meaning>)| {
-            meanings.into_iter().map(move |it| Meaning { chance: it.chance * (score - best).exp() / sum, ..it })
+            let (sharp, soft) = ((score - best).exp() / sum, ((score - best) / evidence::TAIL_SOFTNESS).exp() / tail);
+            let share = (1.0 - doubt) * sharp + doubt * soft;
+            meanings.into_iter().map(move |it| Meaning { chance: it.chance * share, ..it })
         };
         Interpretation { meanings: scored.into_iter().flat_map(weigh).collect(), familiarity, safety }
     }

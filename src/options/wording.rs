@@ -22,7 +22,14 @@ pub fn from_words(repertoire: &Repertoire, scene: &Scene, set: &Set, reading: &R
     if topic.items.is_empty() && topic.options.is_empty() && topic.groups.is_empty() && step.unknown.is_empty() {
         topic.items.extend(in_focus(scene));
     }
-    remark(repertoire, scene, Move { topic, ..step }).into_iter().collect()
+    let mut step = Move { topic, ..step };
+    if step.details.allergies.is_empty()
+        && repertoire.scenario.rule(set.token).text.0.iter().any(|it| it.has(&Slot::Allergy))
+    {
+        // "Mustard brings me out in hives" has no word for an allergy, and must still be on offer as one.
+        step.details.allergies.clone_from(&step.topic.allergens);
+    }
+    remark(repertoire, scene, step).into_iter().collect()
 }
 
 /// The meanings that a set or a tapped action would have with no words to go by.
