@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use super::ScenarioArgs;
 use super::models::ModelArgs;
 use crate::audio;
-use crate::mqtt::start_embedded_broker;
+use crate::mqtt::{Login, start_embedded_broker};
 use crate::runtime::{self, KitchenChoice, Live, RobotChoice, Site, Sound, Step};
 use crate::speech::{Ears, Hints, Voice};
 use crate::visit::{CommandState, Effect, Input, OrderId, OrderState};
@@ -40,7 +40,7 @@ pub fn run(args: Args) -> Result<()> {
         state_dir: std::env::temp_dir(),
     };
     runtime::until_interrupted(async {
-        let broker = start_embedded_broker(Some(0))?;
+        let broker = start_embedded_broker(None, Some(0), &Login::default())?;
         writeln!(std::io::stdout(), "{}, with a synthesized guest and a simulated robot and kitchen", site.title)?;
         let mut demo = Demo { live: site.open(kiosk, Sound::none(), &broker)?, ears, voice, unpaid: Vec::new() };
         for line in &lines {

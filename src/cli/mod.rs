@@ -1,6 +1,7 @@
 //! The command line: one file for each command.
 
 pub mod bench;
+mod broker;
 mod chat;
 mod check;
 mod demo;
@@ -14,6 +15,7 @@ mod study;
 use std::io::{ErrorKind, IsTerminal};
 use std::process::ExitCode;
 
+use broker::BrokerArgs;
 use clap::Parser;
 use scenario::ScenarioArgs;
 use tracing_subscriber::EnvFilter;

@@ -8,9 +8,9 @@ use anyhow::{Result, ensure};
 use super::ScenarioArgs;
 use super::models::ModelArgs;
 use crate::audio::NO_DEVICE;
-use crate::mqtt::{BrokerAddress, DeviceId, Topic, start_embedded_broker};
+use crate::mqtt::{Broker, BrokerAddress, DeviceId, Topic, start_embedded_broker};
 use crate::runtime::{self, Kiosk, KitchenChoice, ListenerSettings, Profile, RobotChoice, Site, Sound};
-use crate::web::Server;
+use crate::web::{self, Server, Token};
 
 const DEFAULT_LISTEN: (Ipv4Addr, u16) = (Ipv4Addr::LOCALHOST, 8080);
 
@@ -33,17 +33,24 @@ pub fn run(args: Args) -> Result<()> {
 
 async fn serve(scenario: ScenarioArgs, profile: Profile) -> Result<()> {
     // Ports come first, so that a taken one is reported before anything slow is loaded.
-    let server = Server::bind(profile.listen.unwrap_or(DEFAULT_LISTEN.into())).await?;
-    let broker = profile.broker.clone().map_or_else(|| start_embedded_broker(profile.broker_port), Ok)?;
+    let server = Server::bind(
+        profile.listen.unwrap_or(DEFAULT_LISTEN.into()),
+        profile.token_file.as_deref().map(Token::from_file).transpose()?,
+    )
+    .await?;
+    let broker = match profile.broker.clone() {
+        Some(address) => Broker::new(address, &profile.broker_login)?,
+        None => start_embedded_broker(profile.broker_ip, profile.broker_port, &profile.broker_login)?,
+    };
     let mut models = ModelArgs { threads: profile.threads.map(usize::from), ..ModelArgs::default() };
     models.model = profile.model.clone().unwrap_or(models.model);
     let kiosk = scenario.open(&models)?;
 
     let site = site(&profile, &kiosk)?;
-    let banner = banner(server.address, &broker, &site);
+    let banner = banner(server.address, &broker.address, &site);
     let sound = sound(&profile, models, &kiosk)?;
     let mut live = site.open(kiosk, sound, &broker)?;
-    tokio::spawn(server.serve(live.feed()));
+    tokio::spawn(web::serve_screen(server, live.feed()));
     write!(std::io::stdout(), "{banner}")?;
     loop {
         live.attend().await;

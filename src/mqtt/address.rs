@@ -18,7 +18,9 @@ pub struct BrokerAddress {
 pub enum BadAddress {
     #[error("a broker's address looks like mqtt://HOST, mqtt://HOST:PORT or mqtts://HOST:PORT")]
     Shape,
-    #[error("a broker's address cannot hold a user name or password; use a listener that needs none")]
+    #[error(
+        "a broker's address cannot hold a user name or password; give them with --broker-user and --broker-password-file"
+    )]
     Credentials,
 }
 

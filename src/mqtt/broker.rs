@@ -1,20 +1,29 @@
-//! The broker that runs inside the kiosk, on loopback.
+//! The broker that runs inside the kiosk: on loopback, or beyond it with a password.
 
 use std::collections::HashMap;
 use std::io::ErrorKind;
-use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
+use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener, TcpStream};
 use std::thread;
 use std::time::Duration;
 
-use anyhow::{Context, bail};
-use rumqttd::{Broker, Config, ConnectionSettings, RouterConfig, ServerSettings};
+use anyhow::{Context, bail, ensure};
+use rumqttd::{Config, ConnectionSettings, RouterConfig, ServerSettings};
+use subtle::ConstantTimeEq;
 
-use super::BrokerAddress;
+use super::{Broker, BrokerAddress, Login};
 
 const MEGABYTE: usize = 1 << 20;
 
-/// Starts a broker that lasts as long as the process. With no port given it takes the usual one, or else any.
-pub fn start_embedded_broker(port: Option<u16>) -> anyhow::Result<BrokerAddress> {
+/// Starts a broker that lasts as long as the process. With no port given it takes the usual one, or else any. If the
+/// login has a password, every client must give it.
+pub fn start_embedded_broker(ip: Option<IpAddr>, port: Option<u16>, login: &Login) -> anyhow::Result<Broker> {
+    let (ip, password) = (ip.unwrap_or(Ipv4Addr::LOCALHOST.into()), login.password()?);
+    ensure!(
+        ip.is_loopback() || password.is_some(),
+        "a broker on {ip} is beyond loopback, so it needs a password; add --broker-password-file"
+    );
+    // rumqttd reports success on a taken port, so the port is tried first.
+    let free_address = |port| TcpListener::bind((ip, port))?.local_addr();
     let listen = match port {
         Some(port) => free_address(port).with_context(|| {
             format!(
@@ -32,26 +41,26 @@ pub fn start_embedded_broker(port: Option<u16>) -> anyhow::Result<BrokerAddress>
             }
             usual => usual,
         }
-        .context("the embedded broker cannot listen on 127.0.0.1; name another broker with --broker")?,
+        .with_context(|| format!("the embedded broker cannot listen on {ip}; name another broker with --broker"))?,
     };
-    let serve = move || Broker::new(config(listen)).start().map_err(|error| tracing::error!("broker: {error}"));
+    let mut broker = rumqttd::Broker::new(config(listen, password));
+    let serve = move || broker.start().map_err(|error| tracing::error!("broker: {error}"));
     let server = thread::Builder::new().name("broker".to_owned()).spawn(serve)?;
-    while TcpStream::connect(listen).is_err() {
+    let mut address = BrokerAddress::loopback(listen.port());
+    if !ip.is_unspecified() {
+        address.host = if ip.is_ipv6() { format!("[{ip}]") } else { ip.to_string() };
+    }
+    while TcpStream::connect(format!("{}:{}", address.host, address.port)).is_err() {
         if server.is_finished() {
             bail!("the embedded broker could not start on {listen}; choose another port with --broker-port");
         }
         thread::sleep(Duration::from_millis(5));
     }
-    Ok(BrokerAddress::loopback(listen.port()))
+    Broker::new(address, login)
 }
 
-/// rumqttd reports success on a taken port, so the port is tried first.
-fn free_address(port: u16) -> std::io::Result<SocketAddr> {
-    TcpListener::bind((Ipv4Addr::LOCALHOST, port))?.local_addr()
-}
-
-fn config(listen: SocketAddr) -> Config {
-    let connections = ConnectionSettings {
+fn config(listen: SocketAddr, password: Option<String>) -> Config {
+    let mut connections = ConnectionSettings {
         connection_timeout_ms: 10_000,
         max_payload_size: MEGABYTE,
         max_inflight_count: 100,
@@ -59,6 +68,11 @@ fn config(listen: SocketAddr) -> Config {
         external_auth: None,
         dynamic_filters: true,
     };
+    if let Some(password) = password {
+        connections.set_auth_handler(move |_, _, offered: String| {
+            std::future::ready(bool::from(password.as_bytes().ct_eq(offered.as_bytes())))
+        });
+    }
     let server =
         ServerSettings { name: "mqtt".to_owned(), listen, tls: None, next_connection_delay_ms: 0, connections };
     // The router keeps a log for each filter, so these sizes bound its memory.

@@ -1,20 +1,22 @@
-//! One device's connection: it reconnects, resubscribes, and keeps the device's `status` true.
+//! One client's connection: it reconnects, resubscribes, and keeps a device's `status` true.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use anyhow::{Context, ensure};
 use rumqttc::{
-    AsyncClient, Event, EventLoop, LastWill, MqttOptions, Packet, Publish, QoS, Request, Subscribe, SubscribeFilter,
-    SubscribeReasonCode, Transport,
+    AsyncClient, Event, EventLoop, LastWill, Packet, Publish, QoS, Request, Subscribe, SubscribeFilter,
+    SubscribeReasonCode,
 };
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde_json::json;
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 
-use super::{BrokerAddress, Channel, DeviceId, Topic, random_id, wire};
+use super::wire::{self, DeviceKind};
+use super::{Broker, BrokerAddress, Channel, DeviceId, Topic, random_id};
 
 const HEARTBEAT: Duration = Duration::from_secs(10);
 const RETRY: Duration = Duration::from_millis(500);
@@ -29,12 +31,19 @@ pub enum LinkEvent {
     Connected,
     Lost,
     Received(Received),
+    /// A message on a topic that is not Understudy's.
+    Foreign {
+        topic: String,
+        payload: Vec<u8>,
+    },
 }
 
 #[derive(Debug)]
 pub struct Received {
     pub topic: Topic,
     pub payload: Vec<u8>,
+    /// It was waiting on the broker, and may be old.
+    pub retained: bool,
 }
 
 impl Received {
@@ -43,36 +52,58 @@ impl Received {
         let complain = |error| tracing::warn!("ignored a message on {}: {error}", self.topic);
         serde_json::from_slice(&self.payload).map_err(complain).ok()
     }
+
+    /// A stop goes ahead of what is waiting to be read. So does a release, which must not change places with one.
+    fn is_urgent(&self) -> bool {
+        let is_stop_or_release = || {
+            let control = serde_json::from_slice(&self.payload);
+            matches!(control, Ok(wire::Control::Stop | wire::Control::Release))
+        };
+        self.topic.channel == Channel::Hold || (self.topic.channel == Channel::Control && is_stop_or_release())
+    }
 }
 
 /// Dropping it ends the connection, and the broker then reports the device offline.
 pub struct Link {
+    /// Differs each time the program starts.
+    pub instance: String,
     sender: Sender,
+    urgent: mpsc::Receiver<LinkEvent>,
     events: mpsc::Receiver<LinkEvent>,
     _tasks: JoinSet<()>,
 }
 
 impl Link {
-    /// Connects in the background, for as long as it takes. It needs a Tokio runtime.
-    pub fn open(broker: &BrokerAddress, device: &DeviceId, filters: Vec<String>) -> anyhow::Result<Self> {
-        let instance = random_id();
-        let mut options = MqttOptions::new(format!("{device}-{instance}"), &broker.host, broker.port);
+    /// Connects as a device, in the background, for as long as it takes. It needs a Tokio runtime.
+    pub fn open(broker: &Broker, device: &DeviceId, kind: DeviceKind, filters: Vec<String>) -> Self {
+        let status = wire::Status::new(kind, random_id());
+        Self::start(broker, Some((device.topic(Channel::Status), status)), filters)
+    }
+
+    /// Connects as a client that has no `status`.
+    pub fn open_unseen(broker: &Broker, filters: Vec<String>) -> Self {
+        Self::start(broker, None, filters)
+    }
+
+    fn start(broker: &Broker, presence: Option<(Topic, wire::Status)>, filters: Vec<String>) -> Self {
+        let instance = presence.as_ref().map_or_else(random_id, |(_, status)| status.instance.clone());
+        let name = presence.as_ref().map_or_else(|| "understudy".to_owned(), |(topic, _)| topic.device.to_string());
+        let mut options = broker.options(format!("{name}-{instance}"));
         options.set_keep_alive(HEARTBEAT).set_max_packet_size(LARGEST_PACKET, LARGEST_PACKET);
-        if broker.tls {
-            options.set_transport(tls()?);
+        if let Some((topic, status)) = &presence {
+            let will = json!(status.now(false)).to_string();
+            options.set_last_will(LastWill::new(topic.to_string(), will, QoS::AtLeastOnce, true));
         }
-        let status = device.topic(Channel::Status);
-        let will = serde_json::to_vec(&wire::Status::now(false, &instance))?;
-        options.set_last_will(LastWill::new(status.to_string(), will, QoS::AtLeastOnce, true));
-        let (client, mut connection) = AsyncClient::new(options, QUEUE);
+        let (client, mut connection) = AsyncClient::new(options, 2 * QUEUE);
         connection.network_options.set_tcp_nodelay(true);
 
-        let sender = Sender { client, connected: Arc::default(), status, instance };
-        let (report, events) = mpsc::channel(QUEUE);
+        let sender = Sender { client, connected: Arc::default(), backlog: Arc::default(), presence };
+        let ((report, events), (report_urgent, urgent)) = (mpsc::channel(QUEUE), mpsc::channel(QUEUE));
+        let broker = broker.address.clone();
         let mut tasks = JoinSet::new();
-        tasks.spawn(Driver { broker: broker.clone(), connection, filters, sender: sender.clone(), report }.run());
+        tasks.spawn(Driver { broker, connection, filters, sender: sender.clone(), report, report_urgent }.run());
         tasks.spawn(sender.clone().beat());
-        Ok(Self { sender, events, _tasks: tasks })
+        Self { instance, sender, urgent, events, _tasks: tasks }
     }
 
     /// Sends by the topic's own delivery rules, and never blocks.
@@ -80,48 +111,81 @@ impl Link {
         self.sender.publish(topic, payload);
     }
 
-    /// The next event. It is safe to cancel.
-    pub async fn next(&mut self) -> LinkEvent {
-        match self.events.recv().await {
-            Some(event) => event,
-            None => std::future::pending().await,
+    /// Sends on a topic that is not Understudy's, at QoS 1 if it is retained and else at 0. While the broker is away
+    /// it is dropped.
+    pub fn publish_foreign(&self, topic: &str, retain: bool, payload: &impl Serialize) {
+        let qos = if retain { QoS::AtLeastOnce } else { QoS::AtMostOnce };
+        if self.sender.connected.load(Ordering::SeqCst) {
+            self.sender.send(Publish { retain, ..Publish::new(topic, qos, json!(payload).to_string()) });
         }
     }
-}
 
-/// Trusts the system's certificates, or those that `SSL_CERT_FILE` names.
-fn tls() -> anyhow::Result<Transport> {
-    let mut roots = rustls::RootCertStore::empty();
-    roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
-    ensure!(!roots.is_empty(), "mqtts:// needs trusted certificates: install ca-certificates, or set SSL_CERT_FILE");
-    let provider = rustls::crypto::CryptoProvider::get_default().context("TLS has not been set up")?;
-    let config =
-        rustls::ClientConfig::builder_with_provider(Arc::clone(provider)).with_safe_default_protocol_versions()?;
-    Ok(Transport::tls_with_config(config.with_root_certificates(roots).with_no_client_auth().into()))
+    /// Says again that the device is online.
+    pub fn announce(&self) {
+        self.sender.announce();
+    }
+
+    /// The next event. It is safe to cancel.
+    pub async fn next(&mut self) -> LinkEvent {
+        // Only now, so that what the owner sent on reconnecting, such as a stop, has gone first.
+        if self.urgent.is_empty() {
+            self.sender.send_backlog();
+        }
+        tokio::select! {
+            biased;
+            Some(event) = self.urgent.recv() => event,
+            Some(event) = self.events.recv() => event,
+            else => std::future::pending().await,
+        }
+    }
 }
 
 #[derive(Clone)]
 struct Sender {
     client: AsyncClient,
     connected: Arc<AtomicBool>,
-    status: Topic,
-    instance: String,
+    /// What waits for the broker to come back.
+    backlog: Arc<std::sync::Mutex<VecDeque<Publish>>>,
+    presence: Option<(Topic, wire::Status)>,
 }
 
 impl Sender {
+    fn backlog(&self) -> std::sync::MutexGuard<'_, VecDeque<Publish>> {
+        self.backlog.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+    }
+
     fn publish(&self, topic: &Topic, payload: &impl Serialize) {
-        let channel = topic.channel;
-        if !self.connected.load(Ordering::SeqCst) && !channel.waits_for_broker() {
-            return;
+        let (channel, is_connected) = (topic.channel, self.connected.load(Ordering::SeqCst));
+        let message = Publish::new(topic.to_string(), channel.qos(), json!(payload).to_string());
+        let message = Publish { retain: channel.is_retained(), ..message };
+        let mut backlog = self.backlog();
+        if channel.waits_for_broker() && !(is_connected && backlog.is_empty()) {
+            backlog.push_back(message);
+            if backlog.len() > QUEUE {
+                backlog.pop_front();
+                tracing::debug!("dropped the oldest of {QUEUE} messages that wait for the broker");
+            }
+        } else if is_connected {
+            self.send(message);
         }
-        let send = |json| self.client.try_publish(topic.to_string(), channel.qos(), channel.is_retained(), json);
-        if !serde_json::to_vec(payload).is_ok_and(|json| send(json).is_ok()) {
-            tracing::warn!("dropped a message for {topic}: {QUEUE} are already waiting for the broker");
+    }
+
+    fn send(&self, message: Publish) {
+        if self.client.try_publish(&message.topic, message.qos, message.retain, message.payload.to_vec()).is_err() {
+            tracing::warn!("dropped a message for {}: the broker is not keeping up", message.topic);
+        }
+    }
+
+    fn send_backlog(&self) {
+        if self.connected.load(Ordering::SeqCst) {
+            self.backlog().drain(..).for_each(|message| self.send(message));
         }
     }
 
     fn announce(&self) {
-        self.publish(&self.status, &wire::Status::now(true, &self.instance));
+        if let Some((topic, status)) = &self.presence {
+            self.publish(topic, &status.now(true));
+        }
     }
 
     async fn beat(self) {
@@ -138,47 +202,54 @@ struct Driver {
     filters: Vec<String>,
     sender: Sender,
     report: mpsc::Sender<LinkEvent>,
+    report_urgent: mpsc::Sender<LinkEvent>,
 }
 
 impl Driver {
     async fn run(mut self) {
-        let mut is_away = false;
-        let mut unacknowledged = Vec::new();
+        let mut failure = None;
         loop {
             let event = match self.connection.poll().await {
                 Ok(Event::Incoming(Packet::ConnAck(_))) => {
                     let filters = self.filters.iter().map(|it| SubscribeFilter::new(it.clone(), QoS::AtLeastOnce));
-                    self.connection.pending.push_back(Subscribe::new_many(filters).into());
-                    self.connection.pending.extend(unacknowledged.drain(..));
+                    self.connection.pending = VecDeque::from([Subscribe::new_many(filters).into()]);
                     None
                 }
                 Ok(Event::Incoming(Packet::SubAck(answer))) => {
                     if answer.return_codes.contains(&SubscribeReasonCode::Failure) {
                         tracing::warn!("the broker refused one of {:?}; check its access rules", self.filters);
                     }
-                    if std::mem::take(&mut is_away) {
+                    if failure.take().is_some() {
                         tracing::info!("connected to {}", self.broker);
                     }
                     self.sender.connected.store(true, Ordering::SeqCst);
                     self.sender.announce();
                     Some(LinkEvent::Connected)
                 }
-                Ok(Event::Incoming(Packet::Publish(publish))) => admit(&publish).map(LinkEvent::Received),
+                Ok(Event::Incoming(Packet::Publish(publish))) => admit(&publish),
                 Ok(_) => None,
                 Err(error) => {
                     self.sender.connected.store(false, Ordering::SeqCst);
                     // rumqttc forgets these when the new session is a clean one.
-                    unacknowledged.extend(self.connection.pending.drain(..).filter_map(worth_resending));
-                    if std::mem::replace(&mut is_away, true) {
-                        tokio::time::sleep(RETRY).await;
-                        continue;
+                    let unacknowledged = self.connection.pending.drain(..).rev().filter_map(worth_resending);
+                    unacknowledged.for_each(|message| self.sender.backlog().push_front(message));
+                    let before = failure.replace(error.to_string());
+                    if before != failure {
+                        tracing::warn!("no connection to the broker at {} ({error}); still trying", self.broker);
                     }
-                    tracing::warn!("no connection to the broker at {} ({error}); still trying", self.broker);
-                    Some(LinkEvent::Lost)
+                    if before.is_some() {
+                        tokio::time::sleep(RETRY).await;
+                    }
+                    before.is_none().then_some(LinkEvent::Lost)
                 }
             };
+            let queue = match &event {
+                Some(LinkEvent::Connected | LinkEvent::Lost) => &self.report_urgent,
+                Some(LinkEvent::Received(message)) if message.is_urgent() => &self.report_urgent,
+                _ => &self.report,
+            };
             if let Some(event) = event
-                && self.report.send(event).await.is_err()
+                && queue.send(event).await.is_err()
             {
                 return;
             }
@@ -186,21 +257,24 @@ impl Driver {
     }
 }
 
-fn worth_resending(request: Request) -> Option<Request> {
+fn worth_resending(request: Request) -> Option<Publish> {
     let Request::Publish(publish) = request else { return None };
-    Topic::parse(&publish.topic)?.channel.waits_for_broker().then(|| Publish { pkid: 0, ..publish }.into())
+    Topic::parse(&publish.topic)?.channel.waits_for_broker().then_some(publish)
 }
 
-fn admit(publish: &Publish) -> Option<Received> {
+fn admit(publish: &Publish) -> Option<LinkEvent> {
+    if publish.payload.len() > LARGEST_PAYLOAD {
+        tracing::warn!("ignored a message on {:?}: it is over {LARGEST_PAYLOAD} bytes", publish.topic);
+        return None;
+    }
     // An empty payload only clears a retained message.
-    let topic = Topic::parse(&publish.topic).filter(|_| !publish.payload.is_empty())?;
+    let payload = Some(publish.payload.to_vec()).filter(|payload| !payload.is_empty())?;
+    let Some(topic) = Topic::parse(&publish.topic) else {
+        return Some(LinkEvent::Foreign { topic: publish.topic.clone(), payload });
+    };
     if publish.retain && topic.channel.ignores_retained() {
         tracing::warn!("ignored a retained message on {topic}; publish it without the retain flag");
         return None;
     }
-    if publish.payload.len() > LARGEST_PAYLOAD {
-        tracing::warn!("ignored a message on {topic}: it is over {LARGEST_PAYLOAD} bytes");
-        return None;
-    }
-    Some(Received { topic, payload: publish.payload.to_vec() })
+    Some(LinkEvent::Received(Received { topic, payload, retained: publish.retain }))
 }

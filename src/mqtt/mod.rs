@@ -3,6 +3,7 @@
 mod address;
 mod broker;
 mod link;
+mod login;
 mod recent;
 mod topic;
 mod unanswered;
@@ -11,6 +12,7 @@ pub mod wire;
 pub use address::BrokerAddress;
 pub use broker::start_embedded_broker;
 pub use link::{Link, LinkEvent, Received};
+pub use login::{Broker, Login};
 pub use recent::Recent;
 pub use topic::{BadId, Channel, DeviceId, Topic};
 pub use unanswered::Unanswered;

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 const ROOT: &str = "understudy";
 
 /// Names a kiosk or a robot. It is always safe as one segment of a topic or a path.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(try_from = "String")]
 pub struct DeviceId(String);
 
@@ -81,7 +81,11 @@ channels! {
     Input = "input",
     Control = "control",
     ControlResult = "control/result",
+    Menu = "menu",
+    Numbers = "numbers",
+    Stock = "stock",
     Commands = "commands",
+    Cancel = "commands/cancel",
     Results = "results",
     Hold = "hold",
     Observations = "observations",
@@ -93,17 +97,19 @@ impl Channel {
     }
 
     pub(super) fn is_retained(self) -> bool {
-        matches!(self, Self::Status | Self::State | Self::Hold)
+        matches!(self, Self::Status | Self::State | Self::Hold | Self::Menu | Self::Numbers | Self::Stock)
     }
 
-    /// Whether a message waits in a queue while the broker is away. The others are sent afresh by their owners.
+    /// Whether a message waits in a queue while the broker is away. The others are sent afresh by their owners,
+    /// or are requests, which must not take effect long after they were made.
     pub(super) fn waits_for_broker(self) -> bool {
-        !self.is_retained() && !matches!(self, Self::Metrics | Self::Orders | Self::Commands)
+        use Channel::{Cancel, Commands, Control, Input, Metrics, Orders};
+        !self.is_retained() && !matches!(self, Metrics | Orders | Commands | Cancel | Input | Control)
     }
 
     /// Whether a retained message would repeat an old deed at every reconnection.
     pub(super) fn ignores_retained(self) -> bool {
-        matches!(self, Self::Input | Self::Control | Self::Commands | Self::Observations)
+        matches!(self, Self::Input | Self::Control | Self::Commands | Self::Cancel | Self::Observations)
     }
 
     /// The filter for this channel of every device.

@@ -1,7 +1,8 @@
 //! Payloads. Unknown fields are passed over, so that other programs may add their own.
 
 use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::DeviceId;
 use crate::visit::{self, Args, CommandId, CommandState, OrderId, OrderState, TurnId, VisitId};
@@ -12,19 +13,49 @@ pub fn now() -> Timestamp {
     Timestamp::from_second(now.as_second()).unwrap_or(now)
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum DeviceKind {
+    Kiosk,
+    Robot,
+    Kitchen,
+    Console,
+    #[serde(other)]
+    Other,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Status {
     pub online: bool,
     /// Differs each time the program starts.
-    #[serde(skip_deserializing)]
-    instance: String,
-    #[serde(skip_deserializing)]
-    time: Timestamp,
+    #[serde(default, deserialize_with = "or_default")]
+    pub instance: String,
+    /// The device's own clock.
+    #[serde(default, deserialize_with = "or_default")]
+    pub time: Option<Timestamp>,
+    #[serde(default, deserialize_with = "or_default")]
+    pub kind: Option<DeviceKind>,
+    /// The machine's name.
+    #[serde(default, deserialize_with = "or_default")]
+    pub host: Option<String>,
+}
+
+/// For a field that is only a help: a value that cannot be read counts as none.
+fn or_default<'a, T: DeserializeOwned + Default, D: Deserializer<'a>>(field: D) -> Result<T, D::Error> {
+    Ok(serde_json::from_value(Deserialize::deserialize(field)?).unwrap_or_default())
+}
+
+pub fn host_name() -> String {
+    rustix::system::uname().nodename().to_string_lossy().into_owned()
 }
 
 impl Status {
-    pub fn now(online: bool, instance: &str) -> Self {
-        Self { online, instance: instance.to_owned(), time: now() }
+    pub(super) fn new(kind: DeviceKind, instance: String) -> Self {
+        Self { online: true, instance, time: None, kind: Some(kind), host: Some(host_name()) }
+    }
+
+    pub(super) fn now(&self, online: bool) -> Self {
+        Self { online, time: Some(now()), ..self.clone() }
     }
 }
 
@@ -57,6 +88,12 @@ pub struct CommandResult {
     pub id: CommandId,
     pub state: CommandState,
     pub reason: Option<String>,
+}
+
+/// Asks a robot to give up a command.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Cancel {
+    pub id: CommandId,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -6,8 +6,8 @@ use std::time::Duration;
 use serde::Deserialize;
 use tokio::time::{Instant, sleep_until};
 
-use crate::mqtt::wire::OrderStatus;
-use crate::mqtt::{BrokerAddress, Channel, DeviceId, Link, LinkEvent, Received, Recent, Topic};
+use crate::mqtt::wire::{DeviceKind, OrderStatus};
+use crate::mqtt::{Broker, Channel, DeviceId, Link, LinkEvent, Received, Recent, Topic};
 use crate::visit::{OrderId, OrderState};
 
 const COOKING: Duration = Duration::from_secs(3);
@@ -31,11 +31,11 @@ pub struct SimulatedKitchen {
 }
 
 impl SimulatedKitchen {
-    pub fn connect(broker: &BrokerAddress, kiosk: &DeviceId) -> anyhow::Result<Self> {
+    pub fn connect(broker: &Broker, kiosk: &DeviceId) -> Self {
         let filters = [Channel::Orders, Channel::Bills].map(|channel| kiosk.topic(channel).to_string());
-        let link = Link::open(broker, &kiosk.companion("kitchen"), filters.into())?;
+        let link = Link::open(broker, &kiosk.companion("kitchen"), DeviceKind::Kitchen, filters.into());
         let answers = kiosk.topic(Channel::OrderStatus);
-        Ok(Self { link, answers, latest: Recent::default(), planned: BTreeMap::new() })
+        Self { link, answers, latest: Recent::default(), planned: BTreeMap::new() }
     }
 
     pub async fn run(mut self) {

@@ -4,8 +4,8 @@ use jiff::Timestamp;
 use tokio::time::{Instant, sleep_until};
 
 use super::tasks::{Durations, Moment, Tasks};
-use crate::mqtt::wire::{CommandResult, Hold};
-use crate::mqtt::{BrokerAddress, Channel, DeviceId, Link, LinkEvent};
+use crate::mqtt::wire::{CommandResult, DeviceKind, Hold};
+use crate::mqtt::{Broker, Channel, DeviceId, Link, LinkEvent};
 
 pub struct SimulatedRobot {
     id: DeviceId,
@@ -14,10 +14,10 @@ pub struct SimulatedRobot {
 }
 
 impl SimulatedRobot {
-    pub fn connect(broker: &BrokerAddress, id: DeviceId, durations: Durations) -> anyhow::Result<Self> {
+    pub fn connect(broker: &Broker, id: DeviceId, durations: Durations) -> Self {
         // The hold comes first, so that a retained one is known before any command.
         let filters = [Channel::Hold, Channel::Commands].map(|channel| id.topic(channel).to_string());
-        Ok(Self { link: Link::open(broker, &id, filters.into())?, id, tasks: Tasks::new(durations) })
+        Self { link: Link::open(broker, &id, DeviceKind::Robot, filters.into()), id, tasks: Tasks::new(durations) }
     }
 
     /// Works for ever, and tells `on_result` each result that it sends.

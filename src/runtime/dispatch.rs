@@ -11,7 +11,7 @@ use super::describe_command;
 use super::hold::HoldSwitch;
 use super::profile::{KitchenChoice, RobotChoice};
 use super::site::Site;
-use crate::mqtt::{BrokerAddress, Channel, DeviceId, Link, LinkEvent, Received, Topic, Unanswered, wire};
+use crate::mqtt::{Broker, Channel, DeviceId, Link, LinkEvent, Received, Topic, Unanswered, wire};
 use crate::visit::{Alert, Command, CommandId, CommandState, Effect, Input, Order, OrderId, OrderState};
 use crate::web::Part;
 
@@ -49,13 +49,18 @@ pub struct Dispatch {
 }
 
 impl Dispatch {
-    pub fn connect(broker: &BrokerAddress, site: Site) -> anyhow::Result<Self> {
+    pub fn connect(broker: &Broker, site: Site) -> anyhow::Result<Self> {
         let robot = site.robot_id();
         let own = [Channel::Input, Channel::Control, Channel::OrderStatus].map(|channel| site.id.topic(channel));
         let robots =
             robot.iter().flat_map(|id| [Channel::Hold, Channel::Status, Channel::Results].map(|it| id.topic(it)));
         let topics = own.into_iter().chain(robots).map(|topic| topic.to_string());
-        let link = Link::open(broker, &site.id, topics.chain([Channel::Observations.of_everyone()]).collect())?;
+        let link = Link::open(
+            broker,
+            &site.id,
+            wire::DeviceKind::Kiosk,
+            topics.chain([Channel::Observations.of_everyone()]).collect(),
+        );
         Ok(Self {
             link,
             hold: HoldSwitch::restore(&site)?,

@@ -1,6 +1,6 @@
 //! A device's settings. One type is both the flags of `run` and the keys of a profile, so the two cannot drift apart.
 
-use std::net::SocketAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
@@ -9,7 +9,7 @@ use include_dir::{Dir, include_dir};
 use serde::Deserialize;
 use toml::Spanned;
 
-use crate::mqtt::{BadId, BrokerAddress, DeviceId};
+use crate::mqtt::{BadId, BrokerAddress, DeviceId, Login};
 use crate::problem::{Problem, Problems, Source, did_you_mean};
 
 static BUNDLED: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/devices");
@@ -66,12 +66,21 @@ pub struct Profile {
     /// The screen's address; port 0 takes any free port [default: 127.0.0.1:8080]
     #[arg(long, value_name = "IP:PORT")]
     pub listen: Option<SocketAddr>,
+    /// A file with the token that the screen needs; made if it is missing [default: beyond loopback, one in the state folder]
+    #[arg(long, value_name = "FILE")]
+    pub token_file: Option<PathBuf>,
     /// Join this broker, mqtt://HOST[:PORT] or mqtts://HOST[:PORT] [default: run an embedded one]
     #[arg(long, value_name = "URL")]
     pub broker: Option<BrokerAddress>,
-    /// The embedded broker's port on 127.0.0.1; 0 takes any [default: 1883 if it is free]
+    /// The embedded broker's port; 0 takes any [default: 1883 if it is free]
     #[arg(long, value_name = "PORT", conflicts_with = "broker")]
     pub broker_port: Option<u16>,
+    /// The embedded broker's address; beyond loopback it needs --broker-password-file [default: 127.0.0.1]
+    #[arg(long, value_name = "IP", conflicts_with = "broker")]
+    pub broker_ip: Option<IpAddr>,
+    #[command(flatten)]
+    #[serde(default)]
+    pub broker_login: Login,
     /// Who carries out commands; with none, they become alerts for a person [default: simulated]
     #[arg(long, value_name = "simulated|none|ID")]
     pub robot: Option<RobotChoice>,
@@ -146,7 +155,8 @@ impl Profile {
 
     /// Paths in a file are taken from the file's own folder, wherever the kiosk is started.
     fn within(mut self, folder: &Path) -> Self {
-        for path in [&mut self.menu, &mut self.state_dir].into_iter().flatten() {
+        let paths = [&mut self.menu, &mut self.state_dir, &mut self.token_file];
+        for path in paths.into_iter().flatten().chain(self.broker_login.files()) {
             *path = folder.join(&path);
         }
         for name in [&mut self.scenario, &mut self.model].into_iter().flatten() {
@@ -163,8 +173,11 @@ impl Profile {
             id: self.id.or(profile.id),
             title: self.title.or(profile.title),
             listen: self.listen.or(profile.listen),
-            // Asking for the embedded broker's port is asking for the embedded broker.
-            broker: self.broker.or(profile.broker.filter(|_| self.broker_port.is_none())),
+            token_file: self.token_file.or(profile.token_file),
+            // Asking for the embedded broker's address is asking for the embedded broker.
+            broker: self.broker.or(profile.broker.filter(|_| self.broker_port.is_none() && self.broker_ip.is_none())),
+            broker_ip: self.broker_ip.or(profile.broker_ip),
+            broker_login: self.broker_login.or(profile.broker_login),
             broker_port: self.broker_port.or(profile.broker_port),
             robot: self.robot.or(profile.robot),
             kitchen: self.kitchen.or(profile.kitchen),

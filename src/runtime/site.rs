@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::dispatch::Dispatch;
 use super::profile::{KitchenChoice, RobotChoice};
 use super::{Kiosk, Live, Sound};
-use crate::mqtt::{BrokerAddress, DeviceId};
+use crate::mqtt::{Broker, DeviceId};
 use crate::robot::{Durations, SimulatedKitchen, SimulatedRobot};
 use crate::scenario::{By, Mode, Scenario};
 
@@ -33,12 +33,12 @@ impl Site {
     }
 
     /// Connects the kiosk, and whatever is simulated, to the broker. It needs a Tokio runtime.
-    pub fn open(self, kiosk: Kiosk, sound: Sound, broker: &BrokerAddress) -> anyhow::Result<Live> {
+    pub fn open(self, kiosk: Kiosk, sound: Sound, broker: &Broker) -> anyhow::Result<Live> {
         if let (RobotChoice::Simulated, Some(id)) = (&self.robot, self.robot_id()) {
-            tokio::spawn(SimulatedRobot::connect(broker, id, robot_durations(kiosk.scenario()))?.run(|_| {}));
+            tokio::spawn(SimulatedRobot::connect(broker, id, robot_durations(kiosk.scenario())).run(|_| {}));
         }
         if self.kitchen == KitchenChoice::Simulated {
-            tokio::spawn(SimulatedKitchen::connect(broker, &self.id)?.run());
+            tokio::spawn(SimulatedKitchen::connect(broker, &self.id).run());
         }
         Ok(Live::new(kiosk, Dispatch::connect(broker, self)?, sound))
     }
