@@ -59,7 +59,7 @@ pub(super) struct Vocabulary {
 
 impl Vocabulary {
     pub fn of(menu: &Menu) -> Self {
-        let names_of = |entry: &Entry| [&[entry.name.clone()], &entry.aliases[..]].concat();
+        let names_of = |entry: &Entry| [std::slice::from_ref(&entry.name), &entry.aliases].concat();
         let items: Vec<String> = menu.items.iter().flat_map(names_of).collect();
         let item_keys = items.iter().filter_map(|name| keys(name).pop()).collect();
         let options: Vec<String> = menu.options.iter().flat_map(|option| names_of(&option.entry)).collect();

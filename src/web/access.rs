@@ -67,7 +67,8 @@ pub(super) struct Access {
 }
 
 pub(super) async fn guard(State(access): State<Access>, request: Request, next: Next) -> Response {
-    let text = |name| request.headers().get(name).map(|value| value.to_str().unwrap_or_default());
+    let headers = request.headers().clone();
+    let text = |name| headers.get(name).map(|value| value.to_str().unwrap_or_default());
     if !is_our_page(text(header::ORIGIN), text(header::HOST).unwrap_or_default(), access.token.is_some()) {
         return (StatusCode::FORBIDDEN, "Only this server's own page may connect.").into_response();
     }
