@@ -1,11 +1,12 @@
 //! One line of an order, by id and by name.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{ItemId, Menu, OptionId};
 
 /// How much of an option the guest wants.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Amount {
     #[default]
@@ -54,14 +55,14 @@ impl Line {
 }
 
 /// A line as other programs see it, spelled as the menu spells it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct NamedLine {
     pub item: String,
     pub quantity: u32,
     pub options: Vec<NamedOption>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct NamedOption {
     pub name: String,
     pub amount: Amount,

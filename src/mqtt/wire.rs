@@ -1,6 +1,7 @@
 //! Payloads. Unknown fields are passed over, so that other programs may add their own.
 
 use jiff::Timestamp;
+use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize};
 
@@ -13,7 +14,7 @@ pub fn now() -> Timestamp {
     Timestamp::from_second(now.as_second()).unwrap_or(now)
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum DeviceKind {
     Kiosk,
@@ -24,7 +25,7 @@ pub enum DeviceKind {
     Other,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Status {
     pub online: bool,
     /// Differs each time the program starts.
@@ -32,6 +33,7 @@ pub struct Status {
     pub instance: String,
     /// The device's own clock.
     #[serde(default, deserialize_with = "or_default")]
+    #[schemars(with = "Option<String>", extend("format" = "date-time"))]
     pub time: Option<Timestamp>,
     #[serde(default, deserialize_with = "or_default")]
     pub kind: Option<DeviceKind>,
@@ -59,31 +61,34 @@ impl Status {
     }
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct Order<'a> {
     #[serde(flatten)]
     pub order: &'a visit::Order,
+    #[schemars(with = "String", extend("format" = "date-time"))]
     pub placed_at: Timestamp,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct OrderStatus {
     pub id: OrderId,
     pub state: OrderState,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Command {
     pub id: CommandId,
+    #[schemars(with = "String")]
     pub from: DeviceId,
     pub action: String,
     #[serde(default)]
     pub args: Args,
     /// The latest start.
+    #[schemars(with = "String", extend("format" = "date-time"))]
     pub expires_at: Timestamp,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct CommandResult {
     pub id: CommandId,
     pub state: CommandState,
@@ -91,19 +96,19 @@ pub struct CommandResult {
 }
 
 /// Asks a robot to give up a command.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Cancel {
     pub id: CommandId,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Hold {
     #[serde(default)]
     pub id: String,
     pub held: bool,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Observation {
     pub role: String,
     pub action: String,

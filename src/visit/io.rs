@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::menu::NamedLine;
@@ -9,7 +10,7 @@ use crate::menu::NamedLine;
 macro_rules! text_id {
     ($($(#[$doc:meta])* $name:ident),*) => {$(
         $(#[$doc])*
-        #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
         #[serde(transparent)]
         pub struct $name(pub String);
 
@@ -108,7 +109,7 @@ pub enum Input {
     Reset,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum CommandState {
     Accepted,
@@ -120,7 +121,7 @@ pub enum CommandState {
     Expired,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum OrderState {
     Received,
@@ -157,7 +158,7 @@ pub enum Effect {
 }
 
 /// Newly confirmed lines, for whoever makes them.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Order {
     pub id: OrderId,
     pub visit: VisitId,
@@ -182,7 +183,7 @@ pub struct Order {
     pub removes: Vec<OrderLine>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct OrderLine {
     pub id: String,
     #[serde(flatten)]
@@ -192,7 +193,7 @@ pub struct OrderLine {
 }
 
 /// A request for payment. It is settled when each of its orders is reported `paid`.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Bill {
     pub visit: VisitId,
     pub place: String,
