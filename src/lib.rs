@@ -30,6 +30,7 @@ mod speech;
 mod web;
 
 mod cli;
+mod device_file;
 mod robot;
 mod runtime;
 

@@ -4,17 +4,12 @@ use std::net::{IpAddr, SocketAddr};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use anyhow::{Context, bail};
-use include_dir::{Dir, include_dir};
 use serde::Deserialize;
-use toml::Spanned;
 
+use crate::device_file::DeviceFile;
 use crate::mqtt::{BadId, BrokerAddress, DeviceId, Login};
-use crate::problem::{Problem, Problems, Source, did_you_mean};
 
-static BUNDLED: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/devices");
-
-const FORMAT: i64 = 1;
+const FILE: DeviceFile = DeviceFile { called: "device profile", folder: "", manual: "`run --help`" };
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(try_from = "String")]
@@ -56,7 +51,7 @@ pub enum KitchenChoice {
 #[command(next_help_heading = "Device (a flag beats the profile)")]
 pub struct Profile {
     #[arg(skip)]
-    format: Option<Spanned<i64>>,
+    format: Option<i64>,
     /// This kiosk's name in MQTT topics [default: kiosk]
     #[arg(long)]
     pub id: Option<DeviceId>,
@@ -131,26 +126,12 @@ pub struct Profile {
 impl Profile {
     /// Reads a bundled profile or a file.
     pub fn load(name: &str) -> anyhow::Result<Self> {
-        if let Some(file) = BUNDLED.get_file(format!("{name}.toml")) {
-            return Ok(Self::parse(&Source::decode(format!("devices/{name}.toml"), file.contents()))?);
-        }
-        let path = Path::new(name);
-        if !path.exists() {
-            let bundled = BUNDLED.files().filter_map(|file| file.path().file_stem()?.to_str());
-            bail!("no device profile {name:?}, bundled or as a file; {}", did_you_mean(name, bundled));
-        }
-        let bytes = std::fs::read(path).with_context(|| format!("cannot read {name}; name a profile's TOML file"))?;
-        Ok(Self::parse(&Source::decode(name, &bytes))?.within(path.parent().unwrap_or(path)))
-    }
-
-    fn parse(source: &Source) -> Result<Self, Problems> {
-        let profile: Self = toml::from_str(&source.text).map_err(|error| explain(source, &error))?;
-        let line = profile.format.as_ref().map_or(1, |format| source.line_at(format.span().start));
-        if profile.format.as_ref().is_none_or(|format| *format.get_ref() != FORMAT) {
-            let cure = format!("start the file with: format = {FORMAT}");
-            return Err(source.problem(line, format!("this version reads profiles of format {FORMAT}"), cure).into());
-        }
-        Ok(profile)
+        let (source, folder) = FILE.find(name)?;
+        let profile: Self = FILE.parse(&source)?;
+        Ok(match folder {
+            Some(folder) => profile.within(folder),
+            None => profile,
+        })
     }
 
     /// Paths in a file are taken from the file's own folder, wherever the kiosk is started.
@@ -193,30 +174,21 @@ impl Profile {
     }
 }
 
-fn explain(source: &Source, error: &toml::de::Error) -> Problem {
-    let line = source.line_at(error.span().map_or(0, |span| span.start));
-    // Serde words it as: unknown field `a`, expected one of `b`, `c`.
-    let mut quoted = error.message().split('`').skip(1).step_by(2);
-    match quoted.next().filter(|_| error.message().starts_with("unknown field")) {
-        Some(key) => source.problem(line, format!("no setting {key:?}"), did_you_mean(key, quoted)),
-        None => source.problem(line, error.message(), "write key = value, with text in quotes; see `run --help`"),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::problem::{Problems, Source};
 
     fn parse(text: &str) -> Result<Profile, Problems> {
-        Profile::parse(&Source::new("door.toml", text))
+        FILE.parse(&Source::new("door.toml", text))
     }
 
     #[test]
     fn every_bundled_profile_loads() {
-        for name in ["laptop", "mars-escape"] {
+        for name in FILE.bundled() {
             Profile::load(name).unwrap();
         }
-        assert_eq!(BUNDLED.files().count(), 2);
+        assert!(FILE.bundled().any(|name| name == "laptop"));
     }
 
     #[test]
