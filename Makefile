@@ -2,8 +2,10 @@
 # Everything is built in the release profile, so that Whisper and the other dependencies are built once.
 
 UNDERSTUDY := $(or $(CARGO_TARGET_DIR),target)/release/understudy
+PYTHON_FILES := $(wildcard examples/*.py scripts/*.py)
+RUFF_FLAGS := --quiet --no-cache --config examples/ruff.toml
 
-.PHONY: run demo test lint build models test-tools
+.PHONY: run demo test lint build models schemas test-tools
 
 # Flags go in ARGS: make run ARGS="--scenario counter"
 run: models
@@ -19,6 +21,9 @@ lint: test-tools
 	cargo fmt --check
 	cargo clippy --release --locked --all-targets -- --deny warnings
 	npm run --silent check
+	.venv/bin/ruff format --check $(RUFF_FLAGS) $(PYTHON_FILES)
+	.venv/bin/ruff check $(RUFF_FLAGS) $(PYTHON_FILES)
+	.venv/bin/mypy --strict --cache-dir .venv/mypy-cache $(PYTHON_FILES)
 
 build:
 	@scripts/install-missing build
@@ -27,10 +32,20 @@ build:
 models: build
 	@$(UNDERSTUDY) models fetch
 
+schemas: build
+	@rm -f schemas/*.schema.json
+	@for topic in $$($(UNDERSTUDY) schema); do $(UNDERSTUDY) schema $$topic > schemas/$$topic.schema.json; done
+
 test-tools:
 	@scripts/install-missing build test
-	@$(MAKE) --no-print-directory --silent node_modules/.package-lock.json
+	@$(MAKE) --no-print-directory --silent node_modules/.package-lock.json .venv/installed
 
 node_modules/.package-lock.json: package-lock.json
 	@echo "Installing the page's checkers and browser driver with npm" >&2
 	npm ci
+
+.venv/installed: examples/requirements.txt
+	@echo "Installing the Python examples' libraries and checkers into .venv with pip" >&2
+	python3 -m venv .venv
+	.venv/bin/pip install --quiet --disable-pip-version-check --requirement $<
+	touch $@

@@ -1,4 +1,4 @@
-//! `understudy check`: finds the mistakes in a scenario, a menu or a device profile. It needs no model or hardware.
+//! `understudy check`: finds the mistakes in a scenario, a menu or a profile. It needs no model or hardware.
 
 use std::io::Write;
 
@@ -7,10 +7,11 @@ use anyhow::Result;
 use super::ScenarioArgs;
 use crate::menu::{Entry, Menu};
 use crate::planner::Repertoire;
+use crate::robot::RobotProfile;
 use crate::runtime::Profile;
 use crate::scenario::Mode;
 
-/// Validate a scenario, menu or device profile.
+/// Validate a scenario, menu, device profile or robot profile.
 #[derive(clap::Args, Debug)]
 pub struct Args {
     /// Print the menu as it was read
@@ -19,6 +20,9 @@ pub struct Args {
     /// A device profile, to check together with the scenario and menu that it names
     #[arg(long, value_name = "NAME|FILE")]
     device: Option<String>,
+    /// A robot profile, to check against the scenario and the place [default: the device profile's]
+    #[arg(long, value_name = "NAME|FILE")]
+    robot_profile: Option<String>,
     #[command(flatten)]
     scenario: ScenarioArgs,
 }
@@ -27,11 +31,18 @@ pub fn run(args: Args) -> Result<()> {
     let profile = args.device.as_deref().map(Profile::load).transpose()?.unwrap_or_default();
     let repertoire = args.scenario.or(&profile).repertoire()?;
     let (scenario, menu) = (&repertoire.scenario, &repertoire.menu);
+    let robot_profile = args.robot_profile;
+    if let Some(name) = &robot_profile {
+        RobotProfile::load(name)?.check(scenario, &repertoire.place)?;
+    }
     warnings(&repertoire).for_each(|warning| eprintln!("warning: {warning}"));
     let out = &mut std::io::stdout().lock();
     let steps: usize = scenario.performances.iter().map(|performance| performance.steps.len()).sum();
     writeln!(out, "{}: {} performances, {steps} steps", scenario.title, scenario.performances.len())?;
     writeln!(out, "Menu: {} items, {} options", menu.items.len(), menu.options.len())?;
+    if let Some(name) = robot_profile {
+        writeln!(out, "Robot: {name} fits this scenario at {:?}", repertoire.place)?;
+    }
     if args.show_menu {
         show(menu, out)?;
     }

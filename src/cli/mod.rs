@@ -10,6 +10,7 @@ mod rehearse;
 mod robot;
 mod run;
 mod scenario;
+mod schema;
 mod study;
 
 use std::io::{ErrorKind, IsTerminal};
@@ -33,6 +34,7 @@ enum Command {
     Chat(chat::Args),
     Robot(robot::Args),
     Check(check::Args),
+    Schema(schema::Args),
     Models(models::Args),
     Bench(bench::Args),
     Rehearse(rehearse::Args),
@@ -52,6 +54,7 @@ pub fn main() -> ExitCode {
         Command::Chat(args) => chat::run(args),
         Command::Robot(args) => robot::run(args),
         Command::Check(args) => check::run(args),
+        Command::Schema(args) => schema::run(args),
         Command::Models(args) => models::run(args),
         Command::Bench(args) => bench::run(args),
         Command::Rehearse(args) => rehearse::run(args),

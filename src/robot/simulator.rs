@@ -1,47 +1,94 @@
-//! The simulated robot's connection and clock.
+//! A simulated body: it takes time over an action, and may then wait for a person.
 
-use jiff::Timestamp;
-use tokio::time::{Instant, sleep_until};
+use std::time::Duration;
 
-use super::tasks::{Durations, Moment, Tasks};
-use crate::mqtt::wire::{CommandResult, DeviceKind, Hold};
-use crate::mqtt::{Broker, Channel, DeviceId, Link, LinkEvent};
+use super::body::{Body, Brake, Moment, Progress, Task};
+use super::{Durations, Robot, RobotProfile};
+use crate::mqtt::wire::{Command, CommandResult};
+use crate::mqtt::{Broker, DeviceId};
+use crate::visit::CommandId;
+use crate::visit::CommandState::{Blocked, Cancelled, Failed, Finished, Running};
 
-pub struct SimulatedRobot {
-    id: DeviceId,
-    link: Link,
-    tasks: Tasks,
-}
+/// A simulated robot with no profile and no store, for running beside a kiosk.
+pub struct SimulatedRobot(Robot);
 
 impl SimulatedRobot {
     pub fn connect(broker: &Broker, id: DeviceId, durations: Durations) -> Self {
-        // The hold comes first, so that a retained one is known before any command.
-        let filters = [Channel::Hold, Channel::Commands].map(|channel| id.topic(channel).to_string());
-        Self { link: Link::open(broker, &id, DeviceKind::Robot, filters.into()), id, tasks: Tasks::new(durations) }
+        let body = Simulator::new(RobotProfile::default(), durations);
+        Self(Robot::new(broker, id, RobotProfile::default(), Box::new(body)))
     }
 
     /// Works for ever, and tells `on_result` each result that it sends.
-    pub async fn run(mut self, on_result: impl Fn(&CommandResult)) {
-        let start = Instant::now();
-        loop {
-            let deadline = self.tasks.deadline();
-            tokio::select! {
-                event = self.link.next() => self.hear(event),
-                () = sleep_until(start + deadline.unwrap_or_default()), if deadline.is_some() => {}
-            }
-            for result in self.tasks.advance(Moment { elapsed: start.elapsed(), time: Timestamp::now() }) {
-                self.link.publish(&self.id.topic(Channel::Results), &result);
-                on_result(&result);
-            }
+    pub async fn run(self, on_result: impl Fn(&CommandResult)) {
+        // Only a store can fail, and it has none.
+        _ = self.0.run(move |event| event.result().into_iter().for_each(&on_result)).await;
+    }
+}
+
+struct Trip {
+    id: CommandId,
+    left: Duration,
+    /// Why it waits when it gets there.
+    waits: Option<String>,
+}
+
+pub struct Simulator {
+    profile: RobotProfile,
+    durations: Durations,
+    trip: Option<Trip>,
+    is_braked: bool,
+    clock: Duration,
+}
+
+impl Simulator {
+    pub fn new(profile: RobotProfile, durations: Durations) -> Self {
+        Self { profile, durations, trip: None, is_braked: false, clock: Duration::ZERO }
+    }
+}
+
+impl Body for Simulator {
+    fn refusal(&self, command: &Command) -> Option<String> {
+        if !self.durations.contains_key(&command.action) {
+            return Some(format!("no action {:?}", command.action));
         }
+        if self.profile.places.is_empty() { None } else { self.profile.destination(command).err() }
     }
 
-    fn hear(&mut self, event: LinkEvent) {
-        let LinkEvent::Received(message) = event else { return };
-        if message.topic.channel == Channel::Hold {
-            self.tasks.held = message.read().map_or(self.tasks.held, |hold: Hold| hold.held);
-        } else if let Some(command) = message.read() {
-            self.tasks.receive(command);
+    fn brake(&mut self, brake: Brake, now: Moment) -> bool {
+        if let Some(trip) = self.trip.as_mut().filter(|_| !self.is_braked) {
+            trip.left = trip.left.saturating_sub(now.elapsed.saturating_sub(self.clock));
+        }
+        (self.is_braked, self.clock) = (brake == Brake::On, now.elapsed);
+        true
+    }
+
+    fn begin(&mut self, task: &mut Task, _: Moment) {
+        let Command { id, action, .. } = &task.command;
+        let waits = self.profile.actions.get(action).and_then(|action| action.waits.clone());
+        self.trip = Some(Trip { id: id.clone(), left: self.durations.get(action).copied().unwrap_or_default(), waits });
+    }
+
+    fn follow(&mut self, task: &mut Task, _: Moment) -> Progress {
+        let progress = match &self.trip {
+            None => Progress::because(Failed, "the robot restarted while this was under way"),
+            Some(Trip { left: Duration::ZERO, waits: None, .. }) => Progress::plain(Finished),
+            Some(_) if task.giving_up.is_some() => Progress::plain(Cancelled),
+            Some(_) if self.is_braked => Progress::because(Blocked, "held"),
+            Some(trip) => Progress { state: Running, reason: trip.waits.clone().filter(|_| trip.left.is_zero()) },
+        };
+        self.trip.take_if(|_| progress.is_final());
+        progress
+    }
+
+    fn deadline(&self) -> Option<Duration> {
+        self.trip.as_ref().filter(|trip| !self.is_braked && !trip.left.is_zero()).map(|trip| self.clock + trip.left)
+    }
+
+    fn proceed(&mut self, task: Option<&CommandId>) {
+        if let Some(trip) =
+            self.trip.as_mut().filter(|trip| trip.left.is_zero() && task.is_none_or(|id| *id == trip.id))
+        {
+            trip.waits = None;
         }
     }
 }

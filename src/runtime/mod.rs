@@ -22,7 +22,7 @@ pub use kiosk::Kiosk;
 pub use live::{Live, Step};
 pub use offline::Offline;
 pub use profile::{KitchenChoice, Profile, RobotChoice};
-pub use site::{Site, robot_durations};
+pub use site::Site;
 pub use sound::Sound;
 use tokio::signal::unix::{SignalKind, signal};
 

@@ -16,6 +16,7 @@ use toml::Spanned;
 pub use vehicle::Vehicle;
 
 use crate::device_file::DeviceFile;
+use crate::mqtt::wire;
 use crate::problem::{Problems, Source};
 use crate::scenario::{By, Mode, Scenario, StepKind};
 use crate::visit::{Args, Command};
@@ -125,6 +126,27 @@ impl RobotProfile {
     /// How long a loaded robot waits to be told to unload.
     pub(super) fn reserve_for(&self) -> Duration {
         seconds(self.reserve_for, RESERVE_FOR)
+    }
+
+    /// The action that must follow one that loads the robot.
+    pub(super) fn unloading(&self, action: &str) -> Option<&String> {
+        self.actions.get(action)?.then.as_ref().map(Spanned::get_ref)
+    }
+
+    /// Where a command, in the robot's own words, sends it.
+    pub(super) fn destination(&self, command: &wire::Command) -> Result<&str, String> {
+        let declared = |name: &str| {
+            self.places.get_key_value(name).map(|(name, _)| name.as_str()).ok_or_else(|| format!("no place {name:?}"))
+        };
+        let place = declared(command.args.get("place").and_then(Value::as_str).unwrap_or_default())?;
+        self.actions
+            .get(&command.action)
+            .and_then(|action| action.at.as_ref())
+            .map_or(Ok(place), |at| declared(at.get_ref()))
+    }
+
+    pub fn waits_for_people(&self) -> bool {
+        self.actions.values().any(|action| action.waits.is_some())
     }
 
     /// The actions of a simulated robot: the declared ones, or with no profile the scenario's.

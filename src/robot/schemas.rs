@@ -1,0 +1,65 @@
+//! JSON Schemas of what robots, kitchens and tills exchange with a kiosk, generated from the types.
+
+use schemars::generate::SchemaSettings;
+use schemars::{JsonSchema, SchemaGenerator};
+use serde_json::{Value, json};
+
+use crate::menu::NamedLine;
+use crate::mqtt::wire;
+use crate::visit::Bill;
+
+type Generate = fn() -> Value;
+
+/// Each is named for its topic, with `-` for `/`.
+pub const SCHEMAS: [(&str, Generate); 9] = [
+    ("status", read::<wire::Status>),
+    ("commands", commands),
+    ("commands-cancel", read::<wire::Cancel>),
+    ("results", read::<wire::CommandResult>),
+    ("hold", read::<wire::Hold>),
+    ("observations", read::<wire::Observation>),
+    ("orders", written::<wire::Order<'static>>),
+    ("orders-status", read::<wire::OrderStatus>),
+    ("bills", written::<Bill>),
+];
+
+/// What we accept.
+fn read<T: JsonSchema>() -> Value {
+    SchemaSettings::draft2020_12().into_generator().into_root_schema_for::<T>().into()
+}
+
+/// What we send.
+fn written<T: JsonSchema>() -> Value {
+    writer().into_root_schema_for::<T>().into()
+}
+
+fn writer() -> SchemaGenerator {
+    SchemaSettings::draft2020_12().for_serialize().into_generator()
+}
+
+/// The type takes any `args`, so the usual ones are described here.
+fn commands() -> Value {
+    let mut generator = writer();
+    let items = generator.subschema_for::<Vec<NamedLine>>();
+    let mut schema: Value = generator.into_root_schema_for::<wire::Command>().into();
+    schema["properties"]["args"]["properties"] = json!({
+        "place": {"description": "The place of the kiosk that asks.", "type": "string"},
+        "at": {"description": "Where it is to be done, if not at `place`.", "type": "string"},
+        "items": items,
+    });
+    schema
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_files_are_current() {
+        assert_eq!(std::fs::read_dir("schemas").unwrap().count(), SCHEMAS.len(), "run `make schemas`");
+        for (name, generate) in SCHEMAS {
+            let file = std::fs::read_to_string(format!("schemas/{name}.schema.json")).unwrap();
+            assert_eq!(serde_json::from_str::<Value>(&file).unwrap(), generate(), "run `make schemas` for {name}");
+        }
+    }
+}
