@@ -24,6 +24,7 @@ mod learn;
 mod testing;
 
 mod audio;
+mod journal;
 mod models;
 mod mqtt;
 mod speech;

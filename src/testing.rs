@@ -76,6 +76,11 @@ impl Table {
         })
     }
 
+    /// The same table with its visit made afresh from the visit's opening.
+    pub fn reopened(self) -> Self {
+        Self { visit: self.visit.reopen(&self.visit.opening().unwrap()), ..self }
+    }
+
     pub fn with(self, settings: Settings) -> Self {
         Self::seated(self.repertoire, self.ranker, settings, 0)
     }
@@ -146,7 +151,7 @@ impl Table {
         self.status(order, OrderState::Ready)
     }
 
-    fn result(self, state: CommandState) -> Self {
+    pub fn result(self, state: CommandState) -> Self {
         let id = self.commands.last().unwrap().id.clone();
         self.send(Input::Result { id, state, reason: None })
     }

@@ -163,11 +163,11 @@ fn report(answer: &Answer, out: &mut impl Write) -> std::io::Result<()> {
 }
 
 fn explain(answer: &Answer, out: &mut impl Write) -> std::io::Result<()> {
-    for decision in &answer.decisions {
-        writeln!(out, "{}: goal {}, from {}:{}", decision.step, decision.goal, decision.performance, decision.line)?;
-        for rival in &decision.rejected {
-            writeln!(out, "  not \"{}\": {} ({})", rival.step, rival.reason, rival.critic)?;
-        }
-    }
-    Ok(())
+    answer.decisions.iter().flat_map(explanation).try_for_each(|line| writeln!(out, "{line}"))
+}
+
+pub fn explanation(decision: &visit::Decision) -> Vec<String> {
+    let visit::Decision { step, goal, performance, line, rejected } = decision;
+    let rivals = rejected.iter().map(|rival| format!("  not \"{}\": {} ({})", rival.step, rival.reason, rival.critic));
+    std::iter::once(format!("{step}: goal {goal}, from {performance}:{line}")).chain(rivals).collect()
 }

@@ -8,8 +8,9 @@ use anyhow::{Result, ensure};
 use super::ScenarioArgs;
 use super::models::ModelArgs;
 use crate::audio;
+use crate::journal::Journal;
 use crate::mqtt::{Login, start_embedded_broker};
-use crate::runtime::{self, KitchenChoice, Live, RobotChoice, Site, Sound, Step};
+use crate::runtime::{self, Live, Site, Sound, Step};
 use crate::speech::{Ears, Hints, Voice};
 use crate::visit::{CommandState, Effect, Input, OrderId, OrderState};
 
@@ -31,18 +32,12 @@ pub fn run(args: Args) -> Result<()> {
     let lines = kiosk.scenario().demo.clone();
     ensure!(!lines.is_empty(), "this scenario has no demo; list a guest's lines in scenario.toml: demo = [\"Hello.\"]");
     let (ears, voice) = (args.models.ears(kiosk.menu())?, args.models.guest_voice()?);
-    let site = Site {
-        id: "demo".parse()?,
-        title: kiosk.scenario().title.clone(),
-        place: kiosk.place().to_owned(),
-        robot: RobotChoice::Simulated,
-        kitchen: KitchenChoice::Simulated,
-        state_dir: std::env::temp_dir(),
-    };
+    let site = Site::simulated("demo".parse()?, &kiosk);
     runtime::until_interrupted(async {
         let broker = start_embedded_broker(None, Some(0), &Login::default())?;
         writeln!(std::io::stdout(), "{}, with a synthesized guest and a simulated robot and kitchen", site.title)?;
-        let mut demo = Demo { live: site.open(kiosk, Sound::none(), &broker)?, ears, voice, unpaid: Vec::new() };
+        let live = site.open(&kiosk, Sound::none(), &broker, Journal::in_memory()?)?;
+        let mut demo = Demo { live, ears, voice, unpaid: Vec::new() };
         for line in &lines {
             demo.wait_for_lull().await?;
             demo.take_turn(line)?;
@@ -129,7 +124,7 @@ fn describe(effect: &Effect) -> Option<(&'static str, String)> {
         Effect::Message { to, text } => format!("message to {to}: {text}"),
         Effect::Alert(alert) => format!("alert: {}", alert.text),
         Effect::Hold(held) => format!("hold: {held}"),
-        Effect::Embed { .. } | Effect::Hush | Effect::Decided(_) => return None,
+        Effect::Embed { .. } | Effect::Hush | Effect::Decided(_) | Effect::Chosen(_) => return None,
     };
     Some(("sent", sent))
 }

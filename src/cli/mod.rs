@@ -5,8 +5,11 @@ mod broker;
 mod chat;
 mod check;
 mod demo;
+mod export;
+mod journal;
 pub mod models;
 mod rehearse;
+mod replay;
 mod robot;
 mod run;
 mod scenario;
@@ -35,6 +38,8 @@ enum Command {
     Robot(robot::Args),
     Check(check::Args),
     Schema(schema::Args),
+    Replay(replay::Args),
+    Export(export::Args),
     Models(models::Args),
     Bench(bench::Args),
     Rehearse(rehearse::Args),
@@ -55,6 +60,8 @@ pub fn main() -> ExitCode {
         Command::Robot(args) => robot::run(args),
         Command::Check(args) => check::run(args),
         Command::Schema(args) => schema::run(args),
+        Command::Replay(args) => replay::run(args),
+        Command::Export(args) => export::run(args),
         Command::Models(args) => models::run(args),
         Command::Bench(args) => bench::run(args),
         Command::Rehearse(args) => rehearse::run(args),

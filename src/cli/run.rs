@@ -1,23 +1,28 @@
 //! `understudy run`: the kiosk, with microphone, screen, voice and MQTT.
 
-use std::io::Write;
-use std::net::{Ipv4Addr, SocketAddr};
+use std::io::{IsTerminal, Write};
+use std::net::Ipv4Addr;
+use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
 use super::ScenarioArgs;
 use super::models::ModelArgs;
 use crate::audio::NO_DEVICE;
-use crate::mqtt::{Broker, BrokerAddress, DeviceId, Topic, start_embedded_broker};
-use crate::runtime::{self, Kiosk, KitchenChoice, ListenerSettings, Profile, RobotChoice, Site, Sound};
+use crate::journal::Journal;
+use crate::mqtt::{Broker, BrokerAddress, Topic, start_embedded_broker};
+use crate::robot::RobotProfile;
+use crate::runtime::{self, Kiosk, KitchenChoice, ListenerSettings, Profile, Reload, RobotChoice, Site, Sound};
 use crate::web::{self, Server, Token};
 
 const DEFAULT_LISTEN: (Ipv4Addr, u16) = (Ipv4Addr::LOCALHOST, 8080);
+const USUAL_DAYS_KEPT: u32 = 30;
 
 /// Run the kiosk: microphone, screen, voice and MQTT.
 #[derive(clap::Args, Debug)]
 pub struct Args {
-    /// A device profile: laptop, mars-escape, or a TOML file.
+    /// A device profile: laptop, six-tables, mars-escape, or a TOML file.
     #[arg(long, default_value = "laptop", value_name = "NAME|FILE")]
     device: String,
     #[command(flatten)]
@@ -32,24 +37,29 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 async fn serve(scenario: ScenarioArgs, profile: Profile) -> Result<()> {
-    // Ports come first, so that a taken one is reported before anything slow is loaded.
-    let server = Server::bind(
-        profile.listen.unwrap_or(DEFAULT_LISTEN.into()),
-        profile.token_file.as_deref().map(Token::from_file).transpose()?,
-    )
-    .await?;
+    // Ports and the journal come first, so that a taken one is reported before anything slow is loaded.
+    let (listen, folder) = (profile.listen.unwrap_or(DEFAULT_LISTEN.into()), profile.state_folder()?);
+    let token_file = profile.token_file.clone().or_else(|| (!listen.ip().is_loopback()).then(|| folder.join("token")));
+    let token = token_file.as_deref().map(Token::from_file).transpose()?;
+    let server = Server::bind(listen, token.clone()).await?;
     let broker = match profile.broker.clone() {
         Some(address) => Broker::new(address, &profile.broker_login)?,
         None => start_embedded_broker(profile.broker_ip, profile.broker_port, &profile.broker_login)?,
     };
+    let journal = Journal::open(&folder, profile.keep_days.map_or(USUAL_DAYS_KEPT, u32::from))?;
+
     let mut models = ModelArgs { threads: profile.threads.map(usize::from), ..ModelArgs::default() };
     models.model = profile.model.clone().unwrap_or(models.model);
-    let kiosk = scenario.open(&models)?;
+    let robot_profile = profile.robot_profile.as_deref().map(RobotProfile::load).transpose()?.unwrap_or_default();
+    let load = loader(scenario, models.clone(), robot_profile.clone());
+    let kiosk = load()?;
+    let site = Site { robot_profile, ..site(&profile, &kiosk)? };
 
-    let site = site(&profile, &kiosk)?;
-    let banner = banner(server.address, &broker.address, &site);
-    let sound = sound(&profile, models, &kiosk)?;
-    let mut live = site.open(kiosk, sound, &broker)?;
+    let hint = token.zip(token_file).map(|(token, file)| token.hint(&file, std::io::stdout().is_terminal()));
+    let banner = banner(&server, &hint.unwrap_or_default(), &broker.address, &site);
+    let mut live = site.open(&kiosk, sound(&profile, models, &kiosk)?, &broker, journal)?;
+    drop(kiosk);
+    live.reload = Some(load);
     tokio::spawn(web::serve_screen(server, live.feed()));
     write!(std::io::stdout(), "{banner}")?;
     loop {
@@ -57,23 +67,35 @@ async fn serve(scenario: ScenarioArgs, profile: Profile) -> Result<()> {
     }
 }
 
+fn loader(scenario: ScenarioArgs, models: ModelArgs, robot_profile: RobotProfile) -> Reload {
+    Arc::new(move || {
+        let kiosk = scenario.open(&models)?;
+        robot_profile.check(kiosk.scenario(), kiosk.place())?;
+        Ok(kiosk)
+    })
+}
+
 fn site(profile: &Profile, kiosk: &Kiosk) -> Result<Site> {
-    let id: DeviceId = profile.id.clone().map_or_else(|| "kiosk".parse(), Ok)?;
-    let robot = profile.robot.clone().unwrap_or(RobotChoice::Simulated);
+    let usual = Site::simulated(profile.kiosk_id()?, kiosk);
+    let (id, robot) = (&usual.id, profile.robot.clone().unwrap_or(RobotChoice::Simulated));
     ensure!(
         robot != RobotChoice::Real(id.clone()),
         "the kiosk and its robot are both \"{id}\"; change --id or --robot"
     );
+    let is_real = matches!(robot, RobotChoice::Real(_));
+    ensure!(
+        is_real || profile.robot_profile.is_none(),
+        "a robot profile is for a robot of its own; name one with --robot ID"
+    );
     // A kitchen that says "ready" by itself must never be a surprise beside real machines.
-    let is_trial = profile.broker.is_none() && !matches!(robot, RobotChoice::Real(_));
-    let usual_state_dir = || dirs::state_dir().unwrap_or_default().join("understudy").join(id.to_string());
+    let is_trial = profile.broker.is_none() && profile.broker_ip.is_none() && !is_real;
     Ok(Site {
-        title: profile.title.clone().unwrap_or_else(|| kiosk.scenario().title.clone()),
-        place: kiosk.place().to_owned(),
+        title: profile.title.clone().unwrap_or_else(|| usual.title.clone()),
         kitchen: profile.kitchen.unwrap_or(if is_trial { KitchenChoice::Simulated } else { KitchenChoice::External }),
-        state_dir: profile.state_dir.clone().unwrap_or_else(usual_state_dir),
+        long_outage: profile.long_outage.map_or(usual.long_outage, |seconds| Duration::from_secs(seconds.get().into())),
+        home_assistant: profile.home_assistant.unwrap_or_default(),
         robot,
-        id,
+        ..usual
     })
 }
 
@@ -89,19 +111,17 @@ fn sound(profile: &Profile, models: ModelArgs, kiosk: &Kiosk) -> Result<Sound> {
     Ok(Sound::start(settings, speaker, ears, move || models.voice()))
 }
 
-fn banner(screen: SocketAddr, broker: &BrokerAddress, site: &Site) -> String {
-    let port = screen.port();
-    let local = if screen.ip().is_unspecified() { (Ipv4Addr::LOCALHOST, port).into() } else { screen };
-    let mut rows = vec![("Screen", format!("http://{local}"))];
-    if !screen.ip().is_loopback() {
-        rows.push(("", "anyone who can reach this port can order; keep it on a network that you trust".to_owned()));
-    } else if let Some(login) = ssh_login() {
-        rows.push(("", format!("from your own computer, first run: ssh -L {port}:{screen} {login}")));
+fn banner(server: &Server, token_hint: &str, broker: &BrokerAddress, site: &Site) -> String {
+    let screen = server.address;
+    let mut rows = vec![("Screen", format!("{}{token_hint}", server.url()))];
+    if let Some(login) = ssh_login().filter(|_| screen.ip().is_loopback()) {
+        rows.push(("", format!("from your own computer, first run: ssh -L {}:{screen} {login}", screen.port())));
     }
     let tls = if broker.tls { " --tls-use-os-certs" } else { "" };
     let (host, port) = (broker.host.trim_matches(['[', ']']), broker.port);
     rows.push(("Broker", broker.to_string()));
     rows.push(("Watch", format!("mosquitto_sub -h {host} -p {port}{tls} -v -t '{}'", Topic::ALL)));
+    rows.push(("Console", format!("understudy console --broker {broker}")));
     rows.push(match &site.robot {
         RobotChoice::Simulated => ("Robot", "simulated".to_owned()),
         RobotChoice::None => ("Robot", "none; its tasks become alerts".to_owned()),

@@ -7,8 +7,7 @@ use anyhow::{Result, ensure};
 use super::models::ModelArgs;
 use crate::menu::Menu;
 use crate::planner::Repertoire;
-use crate::problem::did_you_mean;
-use crate::runtime::{Corpus, Kiosk, Profile};
+use crate::runtime::{Corpus, Kiosk, Profile, Stage};
 use crate::scenario::{Agent, Scenario};
 use crate::visit::Settings;
 
@@ -76,27 +75,29 @@ impl ScenarioArgs {
     }
 
     pub fn load_with_menu(&self) -> Result<(Scenario, Menu)> {
-        let (mut scenario, menu) = Corpus::read(self.name(), self.menu.as_deref())?.parse()?;
-        let direction = &mut scenario.direction;
-        if let Some(attitude) = &self.attitude {
-            let cure = did_you_mean(attitude, direction.attitudes.iter().map(String::as_str));
-            ensure!(direction.attitudes.contains(attitude), "this scenario has no attitude \"{attitude}\"; {cure}");
-            direction.attitude = Some(attitude.clone());
-        }
-        direction.upsell = self.upsell.unwrap_or(direction.upsell);
-        scenario.planning.agent = self.agent.unwrap_or(scenario.planning.agent);
-        Ok((scenario, menu))
+        self.repertoire().map(|repertoire| (repertoire.scenario, repertoire.menu))
     }
 
     pub fn repertoire(&self) -> Result<Repertoire> {
+        self.stage(false)?.repertoire()
+    }
+
+    /// Reads the files.
+    fn stage(&self, live: bool) -> Result<Stage> {
         let currency = self.currency.as_deref().unwrap_or("USD").to_uppercase();
         let is_code = currency.len() == 3 && currency.bytes().all(|letter| letter.is_ascii_uppercase());
         ensure!(is_code, "\"{currency}\" is no currency code; give three letters, such as USD or EUR");
-        let sure = self.sure.unwrap_or_default();
-        ensure!((0.0..=1.0).contains(&sure), "{sure} is no confidence; set `sure` between 0 and 1");
-        let (scenario, menu) = self.load_with_menu()?;
-        let place = self.place.clone().unwrap_or_else(|| scenario.place.clone());
-        Ok(Repertoire::new(scenario, menu, &place, &currency))
+        let sure_from = self.sure.unwrap_or(Settings::default().sure_from);
+        ensure!((0.0..=1.0).contains(&sure_from), "{sure_from} is no confidence; set `sure` between 0 and 1");
+        Ok(Stage {
+            corpus: Corpus::read(self.name(), self.menu.as_deref())?,
+            currency,
+            settings: Settings { sure_from, tap_to_confirm: self.tap_to_confirm.unwrap_or_default(), live },
+            place: self.place.clone(),
+            attitude: self.attitude.clone(),
+            upsell: self.upsell,
+            agent: self.agent,
+        })
     }
 
     /// The live kiosk, which goes ahead with sure options and starts new visits by itself.
@@ -105,9 +106,7 @@ impl ScenarioArgs {
     }
 
     pub fn open_as(&self, models: &ModelArgs, live: bool) -> Result<Kiosk> {
-        let sure_from = self.sure.unwrap_or(Settings::default().sure_from);
-        let settings = Settings { sure_from, tap_to_confirm: self.tap_to_confirm.unwrap_or_default(), live };
         let seed = self.seed.unwrap_or_else(|| if live { fastrand::u64(..) } else { 0 });
-        Kiosk::open(self.repertoire()?, models.embedder()?, settings, seed)
+        Kiosk::open(&self.stage(live)?, || models.embedder(), seed)
     }
 }

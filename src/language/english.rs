@@ -176,6 +176,7 @@ pub struct Words {
     pub greetings: List,
     pub subjects: List,
     pub before_idle_stop: List,
+    pub beside_stop: List,
     pub hesitations: List,
     pub units: List,
     pub never_short: List,

@@ -21,6 +21,7 @@ pub(super) enum Thing {
 pub(super) type WordId = usize;
 
 /// A word that some name uses.
+#[derive(Clone)]
 pub(super) struct Word {
     pub key: String,
     pub sound: Vec<u8>,
@@ -36,6 +37,7 @@ pub(super) struct Word {
 }
 
 /// One way to say a thing in full.
+#[derive(Clone)]
 pub(super) struct Name {
     pub words: Vec<WordId>,
     pub thing: Thing,
@@ -46,7 +48,7 @@ pub(super) struct Name {
 }
 
 /// Reads words against one menu.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Lexicon {
     pub(super) words: Vec<Word>,
     pub(super) names: Vec<Name>,

@@ -43,3 +43,31 @@ pub fn last_thing_begun(text: &str) -> Option<Vec<String>> {
     let is_change = matches!(before, Some(Cue::With | Cue::It | Cue::Them | Cue::To | Cue::For | Cue::Add | Cue::On));
     (!is_change).then(|| tokens[opener + 1..].iter().map(|token| token.key.clone()).collect())
 }
+
+/// The text's last sentence, if that is a stop and nothing else: "No, stop!" but not "I can't stop".
+pub fn closing_stop(text: &str) -> Option<&str> {
+    let last = text.split_inclusive(['.', '!', '?']).map(str::trim).rfind(|sentence| sentence.len() > 1)?;
+    let words: Vec<String> = tokens(last).into_iter().map(|token| token.word).collect();
+    let is_bare = words.iter().all(|word| word == "stop" || ENGLISH.words.beside_stop.has(word));
+    (is_bare && words.iter().any(|word| word == "stop")).then_some(last)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_sentence_that_is_all_stop_is_a_closing_stop() {
+        let texts = [
+            "Stop",
+            "A tea and. No, stop, stop!",
+            "Stop the robot, please...",
+            "I can't stop.",
+            "Stop. A tea.",
+            "No.",
+            "",
+        ];
+        let stops = [Some("Stop"), Some("No, stop, stop!"), Some("Stop the robot, please."), None, None, None, None];
+        assert_eq!(texts.map(closing_stop), stops);
+    }
+}

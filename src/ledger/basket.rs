@@ -119,6 +119,22 @@ impl Ledger {
         Some(line)
     }
 
+    /// Takes what has run out from the basket, with a notice, and gives whether there was any.
+    pub fn drop_sold_out(&mut self, menu: &Menu, rules: &Orders) -> bool {
+        if self.added.iter().flat_map(|line| menu.parts(line)).all(|part| part.available) {
+            return false;
+        }
+        let added = std::mem::take(&mut self.added).into_iter();
+        self.added = added.filter_map(|line| self.admit(line, menu, rules)).collect();
+        // Half of a swap would leave the guest with neither.
+        (self.removed, self.progress) = Default::default();
+        true
+    }
+
+    pub fn is_confirmed(&self) -> bool {
+        self.progress == Progress::Confirmed
+    }
+
     /// Bars changes to lines. A basket that would change one is withdrawn whole, or a swap would bring both.
     pub fn lock(&mut self, ids: &[EntryId], menu: &Menu) {
         self.entries.iter_mut().filter(|entry| ids.contains(&entry.id)).for_each(|entry| entry.locked = true);

@@ -79,6 +79,20 @@ impl Menu {
         self.item_ids().find(|&id| self.item(id).name.to_lowercase() == name.trim().to_lowercase())
     }
 
+    /// Items, then options.
+    pub fn entries(&self) -> impl Iterator<Item = &Entry> {
+        self.items.iter().chain(self.options.iter().map(|option| &option.entry))
+    }
+
+    /// This menu with the items and options of these names sold out, in any letter case.
+    pub fn without(&self, names: &[String]) -> Self {
+        let mut menu = self.clone();
+        for entry in menu.items.iter_mut().chain(menu.options.iter_mut().map(|option| &mut option.entry)) {
+            entry.available &= names.iter().all(|name| name.to_lowercase() != entry.name.to_lowercase());
+        }
+        menu
+    }
+
     /// The options that an item can take.
     pub fn options_for(&self, item: ItemId) -> impl Iterator<Item = OptionId> {
         (0..self.options.len()).map(OptionId).filter(move |&id| self.option(id).for_items.contains(&item))

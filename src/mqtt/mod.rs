@@ -6,7 +6,6 @@ mod link;
 mod login;
 mod recent;
 mod topic;
-mod unanswered;
 pub mod wire;
 
 pub use address::BrokerAddress;
@@ -15,9 +14,8 @@ pub use link::{Link, LinkEvent, Received};
 pub use login::{Broker, Login};
 pub use recent::Recent;
 pub use topic::{BadId, Channel, DeviceId, Topic};
-pub use unanswered::Unanswered;
 
 /// A name that no other process will pick.
 pub fn random_id() -> String {
-    format!("{:016x}", fastrand::u64(..))
+    crate::visit::random_id(&mut fastrand::Rng::new())
 }

@@ -41,6 +41,11 @@ impl fmt::Display for DeviceId {
 }
 
 impl DeviceId {
+    /// Stands for all the kiosks on a broker.
+    pub fn shop() -> Self {
+        Self("shop".to_owned())
+    }
+
     /// The id of a simulated helper of this device, such as `kiosk-robot`.
     pub fn companion(&self, kind: &'static str) -> Self {
         Self(format!("{:.room$}-{kind}", self.0, room = 63 - kind.len()))

@@ -135,11 +135,47 @@ pub struct Input {
 }
 
 #[derive(Debug, Deserialize)]
-#[serde(tag = "command", rename_all = "lowercase")]
+#[serde(tag = "command", rename_all = "kebab-case")]
 pub enum Control {
     Stop,
     Release,
     Reset,
+    Say {
+        text: String,
+    },
+    SoldOut {
+        item: String,
+    },
+    InStock {
+        item: String,
+    },
+    Reload,
+    TakeOver,
+    HandBack,
+    Direct {
+        proposal: usize,
+    },
+    Acknowledge {
+        alert: String,
+    },
+    Retry {
+        task: CommandId,
+    },
+    Cancel {
+        task: CommandId,
+    },
+    Done {
+        task: CommandId,
+    },
+    Send {
+        order: OrderId,
+    },
+    Amend {
+        order: OrderId,
+        #[serde(default)]
+        remove: Vec<String>,
+        note: Option<String>,
+    },
 }
 
 #[derive(Clone, Debug, Serialize)]

@@ -114,10 +114,7 @@ impl Scene {
 
     /// One pick-up number serves a whole visit.
     fn number_orders(&mut self, tickets: Vec<Ticket>) -> Done {
-        if self.number.is_none() && !tickets.is_empty() {
-            self.last_number = self.last_number % 999 + 1;
-            self.number = Some(self.last_number);
-        }
-        tickets.into_iter().map(|ticket| Outcome::Order { ticket, number: self.last_number }).collect()
+        let mut number = || *self.number.get_or_insert_with(|| self.numbers.take());
+        tickets.into_iter().map(|ticket| Outcome::Order { ticket, number: number() }).collect()
     }
 }

@@ -17,7 +17,7 @@ mod suggest;
 mod tests;
 
 pub use adapt::Subject;
-pub use scene::{Done, Move, Outcome, Scene};
+pub use scene::{Done, Move, Numbers, Outcome, Scene};
 pub use select::Plan;
 pub use slots::Filler;
 
@@ -27,9 +27,12 @@ use crate::menu::Menu;
 use crate::scenario::Scenario;
 
 /// Everything that stays the same from one visit to the next.
+#[derive(Clone)]
 pub struct Repertoire {
     pub scenario: Scenario,
+    /// With the stock as it is now.
     pub menu: Menu,
+    pub written_menu: Menu,
     pub memory: Memory,
     pub lexicon: Lexicon,
     /// Where the kiosk stands, such as "table 4".
@@ -40,6 +43,14 @@ pub struct Repertoire {
 impl Repertoire {
     pub fn new(scenario: Scenario, menu: Menu, place: &str, currency: &str) -> Self {
         let (memory, lexicon) = (Memory::compile(&scenario), Lexicon::new(&menu));
-        Self { scenario, menu, memory, lexicon, place: place.to_owned(), currency: currency.to_owned() }
+        Self {
+            scenario,
+            written_menu: menu.clone(),
+            menu,
+            memory,
+            lexicon,
+            place: place.to_owned(),
+            currency: currency.to_owned(),
+        }
     }
 }

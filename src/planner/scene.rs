@@ -50,6 +50,20 @@ pub struct Underway {
     pub(super) step: usize,
 }
 
+/// Pick-up numbers. Each kiosk of a shop has a hundred to itself: 1 to 99, 101 to 199, and so on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct Numbers {
+    pub block: u32,
+    last: u32,
+}
+
+impl Numbers {
+    pub(super) fn take(&mut self) -> u32 {
+        self.last = self.last % 99 + 1;
+        self.block * 100 + self.last
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Scene {
     pub history: History,
@@ -75,11 +89,11 @@ pub struct Scene {
     /// Where in the history the kiosk's present run of steps began.
     pub(super) run_start: usize,
     pub ended: bool,
-    /// The pick-up number of this visit's latest order, and the last that the kiosk gave out.
+    /// This visit's pick-up number.
     pub number: Option<u32>,
-    pub last_number: u32,
+    pub numbers: Numbers,
     /// Fixes the kiosk's name and other facts for the visit.
-    pub(super) character: u64,
+    pub character: u64,
 }
 
 impl Scene {
@@ -163,6 +177,14 @@ impl Scene {
         }
         self.failures.extend(each_entry(&subject).map(|entry| (token, entry)));
         Vec::new()
+    }
+
+    /// The action under way is not to be tried again, whatever its `tries`.
+    pub fn forbid_retry(&mut self, repertoire: &Repertoire) {
+        let Some(Underway { token, subject, .. }) = &self.underway else { return };
+        for _ in 1..repertoire.scenario.rule(*token).tries.map_or(1, usize::from) {
+            self.failures.extend(each_entry(subject).map(|entry| (*token, entry)));
+        }
     }
 
     /// An expectation has run out. A choice is asked for again, and an offer counts as refused.

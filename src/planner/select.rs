@@ -48,6 +48,21 @@ impl Scene {
         search.run(false).or_else(|| search.may_relax.then(|| search.run(true)).flatten())
     }
 
+    /// Every step of the kiosk's that a goal proposes and the required critics let through, its own choice first.
+    pub fn proposals(&self, repertoire: &Repertoire) -> Vec<Plan> {
+        let mut search = Search::new(repertoire, self);
+        let mut plans: Vec<Plan> = self.plan(repertoire).into_iter().collect();
+        for goal in search.goals(u32::MAX) {
+            for proposal in goals::propose(goal, repertoire, self) {
+                let is_new = plans.iter().all(|plan| plan.token != proposal.token);
+                if is_new && repertoire.scenario.is_by(proposal.token, PlayedBy::Kiosk) {
+                    plans.extend(search.review(goal, proposal, true));
+                }
+            }
+        }
+        plans
+    }
+
     /// Whether another role's step makes sense now: the required critics let it through, and a yes or no has a
     /// question to answer.
     pub fn can_take(&self, repertoire: &Repertoire, token: Token) -> bool {
@@ -87,19 +102,22 @@ impl<'a> Search<'a> {
         Self { repertoire, scene, critics, rejected: Vec::new(), may_relax: false }
     }
 
-    fn run(&mut self, relaxed: bool) -> Option<Plan> {
-        let (repertoire, scene) = (self.repertoire, self.scene);
-        let planning = &repertoire.scenario.planning;
-        let goals: Vec<Goal> = match planning.agent {
+    fn goals(&self, pressure: u32) -> Vec<Goal> {
+        let planning = &self.repertoire.scenario.planning;
+        match planning.agent {
             Agent::Planner => {
-                planning.goals.iter().filter(|it| scene.pressure >= it.min_pressure).map(|it| it.name).collect()
+                planning.goals.iter().filter(|it| pressure >= it.min_pressure).map(|it| it.name).collect()
             }
             Agent::Ngram => vec![Goal::FollowNgrams],
-        };
+        }
+    }
+
+    fn run(&mut self, relaxed: bool) -> Option<Plan> {
+        let (repertoire, scene) = (self.repertoire, self.scene);
         // The events in which it is someone else's turn.
         let mut awaited: Vec<usize> = scene.busy_event().into_iter().collect();
         let mut is_expecting = scene.underway.is_some() || scene.ended;
-        for goal in goals {
+        for goal in self.goals(scene.pressure) {
             if is_expecting && goals::takes_initiative(goal) {
                 continue;
             }

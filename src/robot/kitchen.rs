@@ -1,4 +1,6 @@
 //! A simulated kitchen and till for one kiosk: every order gets made, and every bill gets paid.
+//!
+//! It works from the kiosk's `state`, so after a restart it goes on with what was open.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -7,69 +9,64 @@ use serde::Deserialize;
 use tokio::time::{Instant, sleep_until};
 
 use crate::mqtt::wire::{DeviceKind, OrderStatus};
-use crate::mqtt::{Broker, Channel, DeviceId, Link, LinkEvent, Received, Recent, Topic};
+use crate::mqtt::{Broker, Channel, DeviceId, Link, LinkEvent, Topic};
 use crate::visit::{OrderId, OrderState};
 
 const COOKING: Duration = Duration::from_secs(3);
 const PAYING: Duration = Duration::from_secs(2);
 
 #[derive(Deserialize)]
-struct Order {
-    id: OrderId,
+struct State {
+    open_orders: Vec<Order>,
 }
 
 #[derive(Deserialize)]
-struct Bill {
-    orders: Vec<OrderId>,
+struct Order {
+    id: OrderId,
+    state: Option<OrderState>,
+    billed: bool,
+    paid: bool,
+    waits_for_staff: bool,
 }
 
 pub struct SimulatedKitchen {
     link: Link,
     answers: Topic,
-    latest: Recent<OrderState>,
-    planned: BTreeMap<(Instant, OrderId), OrderState>,
+    planned: BTreeMap<(OrderId, OrderState), Instant>,
 }
 
 impl SimulatedKitchen {
     pub fn connect(broker: &Broker, kiosk: &DeviceId) -> Self {
-        let filters = [Channel::Orders, Channel::Bills].map(|channel| kiosk.topic(channel).to_string());
-        let link = Link::open(broker, &kiosk.companion("kitchen"), DeviceKind::Kitchen, filters.into());
-        let answers = kiosk.topic(Channel::OrderStatus);
-        Self { link, answers, latest: Recent::default(), planned: BTreeMap::new() }
+        let filters = vec![kiosk.topic(Channel::State).to_string()];
+        let link = Link::open(broker, &kiosk.companion("kitchen"), DeviceKind::Kitchen, filters);
+        Self { link, answers: kiosk.topic(Channel::OrderStatus), planned: BTreeMap::new() }
     }
 
     pub async fn run(mut self) {
         loop {
-            let next = self.planned.first_key_value().map(|((time, _), _)| *time);
+            let next = self.planned.values().min().copied();
             tokio::select! {
                 event = self.link.next() => if let LinkEvent::Received(message) = event {
-                    self.hear(&message);
+                    message.read::<State>().iter().flat_map(|it| &it.open_orders).for_each(|order| self.plan(order));
                 },
                 () = sleep_until(next.unwrap_or_else(Instant::now)), if next.is_some() => {
-                    if let Some(((_, id), state)) = self.planned.pop_first() {
-                        self.report(id, state);
+                    for ((id, state), _) in self.planned.extract_if(.., |_, time| Some(*time) == next) {
+                        self.link.publish(&self.answers, &OrderStatus { id, state });
                     }
                 }
             }
         }
     }
 
-    fn hear(&mut self, message: &Received) {
-        if message.topic.channel == Channel::Bills {
-            for id in message.read().map(|bill: Bill| bill.orders).unwrap_or_default() {
-                self.planned.insert((Instant::now() + PAYING, id), OrderState::Paid);
+    fn plan(&mut self, order: &Order) {
+        for (is_due, state, wait) in [
+            (order.state.is_none() && !order.waits_for_staff, OrderState::Received, Duration::ZERO),
+            (order.state == Some(OrderState::Received), OrderState::Ready, COOKING),
+            (order.billed && !order.paid, OrderState::Paid, PAYING),
+        ] {
+            if is_due {
+                self.planned.entry((order.id.clone(), state)).or_insert_with(|| Instant::now() + wait);
             }
-        } else if let Some(Order { id }) = message.read() {
-            let known = self.latest.get(&id.0).copied();
-            if known.is_none() {
-                self.planned.insert((Instant::now() + COOKING, id.clone()), OrderState::Ready);
-            }
-            self.report(id, known.unwrap_or(OrderState::Received));
         }
-    }
-
-    fn report(&mut self, id: OrderId, state: OrderState) {
-        self.latest.insert(&id.0, state);
-        self.link.publish(&self.answers, &OrderStatus { id, state });
     }
 }

@@ -12,7 +12,7 @@ use crate::scenario::Scenario;
 static BUNDLED: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/corpus");
 
 /// The texts of one scenario.
-#[derive(Clone)]
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub struct Corpus {
     pub settings: Source,
     pub menu: Source,

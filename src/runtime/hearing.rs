@@ -7,6 +7,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use crate::audio::{EchoRemover, Health, Microphone, NO_DEVICE, Played, RATE, RETRY_AFTER, Source};
+use crate::menu::Menu;
 use crate::speech::{Ears, Hints, Noticed};
 use crate::visit::Hearing;
 
@@ -30,6 +31,8 @@ pub enum HearingEvent {
     SpeechStarted,
     /// One follows each [`Self::SpeechStarted`], whatever becomes of the microphone.
     Heard(Option<Hearing>),
+    /// How long the words of the next turn to be reported took to recognize.
+    Took(Duration),
     /// From 0 to 1, for the screen.
     Level(f32),
     Health(Health),
@@ -44,6 +47,8 @@ enum Message {
     Sound(Vec<f32>),
     Lost,
     Expect(Hints),
+    Learn(Menu),
+    WatchForStop(bool),
     Press(bool),
 }
 
@@ -88,6 +93,15 @@ impl Listener {
 
     pub fn expect(&self, hints: Hints) {
         self.requests.send(Message::Expect(hints)).ok();
+    }
+
+    /// Listens for the words of another menu.
+    pub fn learn(&self, menu: Menu) {
+        self.requests.send(Message::Learn(menu)).ok();
+    }
+
+    pub fn watch_for_stop(&self, is_watching: bool) {
+        self.requests.send(Message::WatchForStop(is_watching)).ok();
     }
 
     /// The press-to-talk button went down or up.
@@ -154,25 +168,37 @@ impl Capture<'_> {
 }
 
 fn recognize(mut ears: Ears, messages: &Receiver<Message>, on_event: &dyn Fn(HearingEvent)) {
-    let tell = &mut |noticed| match noticed {
-        Noticed::SpeechStarted => on_event(HearingEvent::SpeechStarted),
-        Noticed::Heard(hearing) => on_event(HearingEvent::Heard(hearing)),
-    };
     while let Ok(first) = messages.recv() {
-        let outcome = std::iter::once(first).chain(messages.try_iter()).try_for_each(|message| {
-            match message {
-                Message::Sound(sound) => ears.push(&sound, tell)?,
-                Message::Press(down) => ears.press(down, tell)?,
-                Message::Lost => ears.break_off(tell)?,
-                Message::Expect(hints) => ears.expect(hints),
-            }
-            anyhow::Ok(())
-        });
-        // Only once it has caught up: a pause that is already over is not worth recognizing in.
-        if let Err(error) = outcome.and_then(|()| ears.work_ahead()) {
-            tracing::warn!("speech could not be recognized: {error:#}");
+        // It works ahead only once it has caught up: a pause that is already over is not worth recognizing in.
+        for message in std::iter::once(first).chain(messages.try_iter()).map(Some).chain([None]) {
+            let mut noticed = Vec::new();
+            let tell = &mut |it| noticed.push(it);
+            let outcome = match message {
+                Some(Message::Sound(sound)) => ears.push(&sound, tell),
+                Some(Message::Press(down)) => ears.press(down, tell),
+                Some(Message::Lost) => ears.break_off(tell),
+                Some(Message::Learn(menu)) => ears.learn(&menu),
+                Some(Message::Expect(hints)) => {
+                    ears.expect(hints);
+                    Ok(())
+                }
+                Some(Message::WatchForStop(is_watching)) => {
+                    ears.watch_for_stop(is_watching);
+                    Ok(())
+                }
+                None => ears.work_ahead(tell),
+            };
+            outcome.unwrap_or_else(|error| tracing::warn!("speech could not be recognized: {error:#}"));
+            noticed.into_iter().for_each(|noticed| report(noticed, &mut ears, on_event));
         }
     }
+}
+
+fn report(noticed: Noticed, ears: &mut Ears, on_event: &dyn Fn(HearingEvent)) {
+    let Noticed::Heard(hearing) = noticed else { return on_event(HearingEvent::SpeechStarted) };
+    let effort = ears.take_effort();
+    on_event(HearingEvent::Took(effort.encoding + effort.decoding));
+    on_event(HearingEvent::Heard(hearing));
 }
 
 /// Loudness in tenths, from -55 dB to -15 dB of full scale.

@@ -1,29 +1,38 @@
 //! The wiring: threads, queues and the clock that join the pure core to the world.
 
+mod books;
+mod clock;
 mod corpus;
 mod describe;
 mod dispatch;
 mod hearing;
 mod hold;
+mod home_assistant;
 mod kiosk;
 mod live;
 mod metrics;
 mod offline;
 mod profile;
-mod requests;
+mod recorder;
+mod recovery;
+mod shop;
 mod site;
 mod sound;
+mod stage;
 mod voice;
 
+pub use books::OpenOrder;
 pub use corpus::Corpus;
 pub use describe::{describe_command, describe_lines};
 pub use hearing::{HearingEvent, Listener, ListenerSettings};
 pub use kiosk::Kiosk;
-pub use live::{Live, Step};
+pub use live::{Live, Reload, Step};
 pub use offline::Offline;
 pub use profile::{KitchenChoice, Profile, RobotChoice};
+pub use recorder::deeds;
 pub use site::Site;
 pub use sound::Sound;
+pub use stage::Stage;
 use tokio::signal::unix::{SignalKind, signal};
 
 /// Runs `work` on this thread, with another for the network, until it ends or the process is asked to stop.

@@ -79,7 +79,10 @@ pub struct Profile {
     /// Who carries out commands; with none, they become alerts for a person [default: simulated]
     #[arg(long, value_name = "simulated|none|ID")]
     pub robot: Option<RobotChoice>,
-    /// Who answers orders and bills [default: simulated, unless --broker or a real robot is named]
+    /// What the robot's actions and places are called: a bundled robot profile or a file [default: as in the scenario]
+    #[arg(long, value_name = "NAME|FILE")]
+    pub robot_profile: Option<String>,
+    /// Who answers orders and bills [default: simulated, unless --broker, --broker-ip or a real robot is named]
     #[arg(long)]
     pub kitchen: Option<KitchenChoice>,
     /// The device that hears the guest [default: the system's]
@@ -100,9 +103,18 @@ pub struct Profile {
     /// Threads for recognizing and speaking [default: one for each core, up to 4]
     #[arg(long, value_name = "N")]
     pub threads: Option<std::num::NonZeroUsize>,
-    /// Where to keep what must outlast a restart [default: ~/.local/state/understudy/ID]
+    /// The folder for the journal [default: ~/.local/state/understudy/ID]
     #[arg(long, value_name = "DIR")]
     pub state_dir: Option<PathBuf>,
+    /// How many days of business the journal keeps; open orders are never erased [default: 30]
+    #[arg(long, value_name = "N")]
+    pub keep_days: Option<std::num::NonZeroU32>,
+    /// After this long away, a basket is dropped and an unanswered order waits for staff [default: 600]
+    #[arg(long, value_name = "SECONDS")]
+    pub long_outage: Option<std::num::NonZeroU32>,
+    /// Announce the kiosk to Home Assistant
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, default_missing_value = "true")]
+    pub home_assistant: Option<bool>,
 
     // Other commands take these too, so their flags are declared with those.
     #[arg(skip)]
@@ -140,12 +152,21 @@ impl Profile {
         for path in paths.into_iter().flatten().chain(self.broker_login.files()) {
             *path = folder.join(&path);
         }
-        for name in [&mut self.scenario, &mut self.model].into_iter().flatten() {
+        for name in [&mut self.scenario, &mut self.model, &mut self.robot_profile].into_iter().flatten() {
             if name.contains(['/', '.']) {
                 *name = folder.join(&name).display().to_string();
             }
         }
         self
+    }
+
+    pub fn kiosk_id(&self) -> Result<DeviceId, BadId> {
+        self.id.clone().map_or_else(|| "kiosk".parse(), Ok)
+    }
+
+    pub fn state_folder(&self) -> Result<PathBuf, BadId> {
+        let usual = dirs::state_dir().unwrap_or_default().join("understudy").join(self.kiosk_id()?.to_string());
+        Ok(self.state_dir.clone().unwrap_or(usual))
     }
 
     /// These flags, with the gaps filled from a profile.
@@ -169,6 +190,10 @@ impl Profile {
             model: self.model.or(profile.model),
             threads: self.threads.or(profile.threads),
             state_dir: self.state_dir.or(profile.state_dir),
+            robot_profile: self.robot_profile.or(profile.robot_profile),
+            keep_days: self.keep_days.or(profile.keep_days),
+            long_outage: self.long_outage.or(profile.long_outage),
+            home_assistant: self.home_assistant.or(profile.home_assistant),
             ..profile
         }
     }

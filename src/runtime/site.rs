@@ -1,17 +1,17 @@
 //! Where a kiosk stands and what it works with, and starting all of that.
 
-use std::path::PathBuf;
 use std::time::Duration;
 
-use super::dispatch::Dispatch;
 use super::profile::{KitchenChoice, RobotChoice};
 use super::{Kiosk, Live, Sound};
+use crate::journal::Journal;
 use crate::mqtt::{Broker, DeviceId};
-use crate::robot::{Durations, SimulatedKitchen, SimulatedRobot};
+use crate::robot::{Durations, RobotProfile, SimulatedKitchen, SimulatedRobot};
 use crate::scenario::{By, Mode, Scenario};
 
 /// For an action whose scenario gives no `seconds`.
 const USUAL_SECONDS: u32 = 3;
+const USUAL_LONG_OUTAGE: Duration = Duration::from_secs(600);
 
 pub struct Site {
     pub id: DeviceId,
@@ -19,11 +19,28 @@ pub struct Site {
     pub title: String,
     pub place: String,
     pub robot: RobotChoice,
+    pub robot_profile: RobotProfile,
     pub kitchen: KitchenChoice,
-    pub state_dir: PathBuf,
+    /// After this long, what was under way may no longer be wanted.
+    pub long_outage: Duration,
+    pub home_assistant: bool,
 }
 
 impl Site {
+    /// A kiosk's site when nothing is real and nothing has been set.
+    pub fn simulated(id: DeviceId, kiosk: &Kiosk) -> Self {
+        Self {
+            id,
+            title: kiosk.scenario().title.clone(),
+            place: kiosk.place().to_owned(),
+            robot: RobotChoice::Simulated,
+            robot_profile: RobotProfile::default(),
+            kitchen: KitchenChoice::Simulated,
+            long_outage: USUAL_LONG_OUTAGE,
+            home_assistant: false,
+        }
+    }
+
     pub fn robot_id(&self) -> Option<DeviceId> {
         match &self.robot {
             RobotChoice::Simulated => Some(self.id.companion("robot")),
@@ -32,15 +49,15 @@ impl Site {
         }
     }
 
-    /// Connects the kiosk, and whatever is simulated, to the broker. It needs a Tokio runtime.
-    pub fn open(self, kiosk: Kiosk, sound: Sound, broker: &Broker) -> anyhow::Result<Live> {
+    /// Goes on from the journal, and connects the kiosk and whatever is simulated. It needs a Tokio runtime.
+    pub fn open(self, kiosk: &Kiosk, sound: Sound, broker: &Broker, journal: Journal) -> anyhow::Result<Live> {
         if let (RobotChoice::Simulated, Some(id)) = (&self.robot, self.robot_id()) {
             tokio::spawn(SimulatedRobot::connect(broker, id, robot_durations(kiosk.scenario())).run(|_| {}));
         }
         if self.kitchen == KitchenChoice::Simulated {
             tokio::spawn(SimulatedKitchen::connect(broker, &self.id).run());
         }
-        Ok(Live::new(kiosk, Dispatch::connect(broker, self)?, sound))
+        Live::start(self, kiosk, sound, broker, journal)
     }
 }
 

@@ -1,5 +1,7 @@
 //! The microphone and the speaker together: who is talking, and whether each still works.
 
+use std::time::Duration;
+
 use anyhow::Context;
 use tokio::sync::{mpsc, watch};
 
@@ -32,6 +34,9 @@ pub struct Sound {
     pub speaker_health: Part,
     is_hearing: bool,
     is_speaking: bool,
+    watches_for_stop: bool,
+    /// The work that went into the latest turn.
+    recognizing: Duration,
 }
 
 impl Sound {
@@ -57,6 +62,8 @@ impl Sound {
             speaker_health: Part::Starting,
             is_hearing: false,
             is_speaking: false,
+            watches_for_stop: false,
+            recognizing: Duration::ZERO,
         }
     }
 
@@ -80,6 +87,16 @@ impl Sound {
         self.listener.expect(Hints { expected: view.options.iter().map(|option| option.text.clone()).collect() });
     }
 
+    pub fn watch_for_stop(&mut self, is_robot_under_way: bool) {
+        if std::mem::replace(&mut self.watches_for_stop, is_robot_under_way) != is_robot_under_way {
+            self.listener.watch_for_stop(is_robot_under_way);
+        }
+    }
+
+    pub fn take_recognizing(&mut self) -> Duration {
+        std::mem::take(&mut self.recognizing)
+    }
+
     pub fn hear(&mut self, event: SoundEvent) -> Option<Cue> {
         match event {
             SoundEvent::Hearing(HearingEvent::SpeechStarted) => {
@@ -97,6 +114,7 @@ impl Sound {
             SoundEvent::Voice(VoiceEvent::Health(health)) => {
                 return follow(&mut self.speaker_health, &health, "speaker", "replies are only shown");
             }
+            SoundEvent::Hearing(HearingEvent::Took(time)) => self.recognizing = time,
             SoundEvent::Hearing(HearingEvent::Level(level)) => _ = self.level.send_replace(level),
             SoundEvent::Voice(VoiceEvent::Started) => self.is_speaking = true,
             SoundEvent::Voice(VoiceEvent::Ended) => self.is_speaking = false,

@@ -66,6 +66,7 @@ pub fn parse(source: &Source) -> Result<Scenario, Problems> {
         place: file.place.unwrap_or_else(|| "kiosk".to_owned()),
         invitation: file.invitation,
         demo: file.demo,
+        announcements: file.announcements,
         orders: file.orders,
         facts: file.facts,
         direction,

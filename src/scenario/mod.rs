@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 
 pub use performance::{Performance, Step};
 pub use rule::{By, Change, Condition, Fact, Report, Rule, SubjectRule, Test};
-pub use settings::{Agent, Critic, CriticSetting, Direction, Goal, Orders, Planning, PlayedBy};
+pub use settings::{Agent, Announcements, Critic, CriticSetting, Direction, Goal, Orders, Planning, PlayedBy};
 pub use template::{Slot, Template};
 
 use crate::problem::{Problems, Source};
@@ -71,6 +71,7 @@ pub struct Scenario {
     pub invitation: String,
     /// What a guest says in a demonstration, in order.
     pub demo: Vec<String>,
+    pub announcements: Announcements,
     pub orders: Orders,
     pub facts: BTreeMap<String, Vec<String>>,
     pub direction: Direction,

@@ -19,6 +19,8 @@ pub struct File {
     #[serde(default)]
     pub demo: Vec<String>,
     #[serde(default)]
+    pub announcements: Announcements,
+    #[serde(default)]
     pub orders: Orders,
     #[serde(default)]
     pub facts: BTreeMap<String, Vec<String>>,
@@ -45,6 +47,26 @@ pub enum PlayedBy {
     Kiosk,
     Guest,
     Device,
+}
+
+/// What the kiosk says about its own condition. No performance decides when, so that none can leave it out.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Announcements {
+    pub help_coming: String,
+    pub order_waiting: String,
+    pub order_refused: String,
+}
+
+impl Default for Announcements {
+    fn default() -> Self {
+        Self {
+            help_coming: "A member of staff is on their way.".to_owned(),
+            order_waiting: "Your order is saved, and is waiting to go through. I will keep trying.".to_owned(),
+            order_refused: "Sorry, I cannot save your order, so it has not been placed. Please order with our staff."
+                .to_owned(),
+        }
+    }
 }
 
 /// What becomes of the things that are asked for.
@@ -120,7 +142,7 @@ impl Planning {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Agent {
     #[default]

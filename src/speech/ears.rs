@@ -9,6 +9,7 @@ use anyhow::Result;
 use super::recognizer::{Effort, Recognizer};
 use super::turn::{CLOSING_SILENCE, Speech, Turn};
 use super::{Detector, FRAME, Hints, RATE, Whisper, frames};
+use crate::language::spoken::closing_stop;
 use crate::menu::Menu;
 use crate::visit::Hearing;
 
@@ -17,6 +18,8 @@ const THINKING_SILENCE: usize = frames(2000);
 const LONGEST_TURN: usize = 22 * RATE;
 /// Words that were cut off may be half of an order.
 const CUT_OFF_CONFIDENCE: f32 = 0.4;
+/// A stop that is heard less clearly than this waits for the turn to close, like any other words.
+const STOP_CONFIDENCE: f32 = 0.5;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Noticed {
@@ -50,6 +53,15 @@ impl Ears {
         self.recognizer.vocabulary.expect(&hints);
     }
 
+    pub fn learn(&mut self, menu: &Menu) -> Result<()> {
+        self.recognizer.learn(menu)
+    }
+
+    /// While a robot is under way, a stop is reported at the first pause, and no second pass can hold it up.
+    pub fn watch_for_stop(&mut self, is_watching: bool) {
+        self.recognizer.is_hurried = is_watching;
+    }
+
     /// From now on a turn lasts from a press to its release, and nothing else is heard.
     pub fn wait_for_button(&mut self) {
         self.button = Some(false);
@@ -76,9 +88,18 @@ impl Ears {
     }
 
     /// Uses a pause to recognize the turn so far, so that its words are ready if the pause turns out to close it.
-    pub fn work_ahead(&mut self) -> Result<()> {
+    pub fn work_ahead(&mut self, tell: Tell) -> Result<()> {
         let is_whole = |speech: &Speech| self.has_started && speech.clip.end <= self.turn.samples().len();
-        self.turn.speech().filter(is_whole).map_or(Ok(()), |speech| self.recognize(&speech).map(drop))
+        let Some(speech) = self.turn.speech().filter(is_whole) else { return Ok(()) };
+        let hearing = self
+            .recognize(&speech)?
+            .filter(|hearing| self.recognizer.is_hurried && hearing.confidence >= STOP_CONFIDENCE);
+        if let Some(words) = hearing.as_ref().and_then(|hearing| closing_stop(&hearing.words)) {
+            // Whatever was said before it can be said again, and stopping for nothing does little harm.
+            self.draft = Some((speech.clip, Some(Hearing::typed(words))));
+            self.end_turn(1.0, tell)?;
+        }
+        Ok(())
     }
 
     /// The sound has stopped coming, perhaps in the middle of a sentence.

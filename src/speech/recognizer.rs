@@ -58,13 +58,23 @@ pub(super) struct Recognizer {
     prompt_length: usize,
     pub vocabulary: Vocabulary,
     pub effort: Effort,
+    /// It makes no second pass.
+    pub is_hurried: bool,
 }
 
 impl Recognizer {
+    pub fn new(whisper: Whisper, menu: &Menu) -> Result<Self> {
+        let (tokens, vocabulary) = (whisper.tokens(), Vocabulary::of(&Menu::default()));
+        let (prompt_length, effort, is_hurried) = Default::default();
+        let mut recognizer = Self { whisper, tokens, prompt_length, vocabulary, effort, is_hurried };
+        recognizer.learn(menu)?;
+        Ok(recognizer)
+    }
+
     /// Reads the menu to Whisper once, against silence. It stays in the decoder's cache for every turn, which steers
     /// as well as a prompt that is read anew against each clip, and costs nothing.
-    pub fn new(mut whisper: Whisper, menu: &Menu) -> Result<Self> {
-        let (tokens, vocabulary) = (whisper.tokens(), Vocabulary::of(menu));
+    pub fn learn(&mut self, menu: &Menu) -> Result<()> {
+        let (whisper, tokens, vocabulary) = (&mut self.whisper, &self.tokens, Vocabulary::of(menu));
         let names: Vec<&str> = vocabulary.names_for_prompt().take(LONGEST_PROMPT).collect();
         let mut prompt = Vec::new();
         if !names.is_empty() {
@@ -77,7 +87,8 @@ impl Recognizer {
         for (index, batch) in prompt.chunks(PROMPT_BATCH).enumerate() {
             whisper.feed(batch, index * PROMPT_BATCH)?;
         }
-        Ok(Self { whisper, tokens, prompt_length: prompt.len(), vocabulary, effort: Effort::default() })
+        (self.prompt_length, self.vocabulary) = (prompt.len(), vocabulary);
+        Ok(())
     }
 
     /// `None` when the clip was nobody's turn. The contrast is how many decibels it stood above the room.
@@ -86,7 +97,7 @@ impl Recognizer {
         let lead_in = std::iter::repeat_n(0.0, SILENT_LEAD_IN);
         let clip: Vec<f32> = lead_in.chain(clip.iter().map(|sample| sample * 0.5 / peak)).collect();
         let mut best = self.pass(&clip, (clip.len() + SILENT_TAIL).max(SHORTEST_WINDOW), contrast)?;
-        if best.is_sentence && best.is_doubtful && best.chance >= LEAST_CHANCE {
+        if best.is_sentence && best.is_doubtful && best.chance >= LEAST_CHANCE && !self.is_hurried {
             self.effort.second_passes += 1;
             let second = self.pass(&clip, clip.len() + SECOND_PASS_TAIL, contrast)?;
             best = if second.chance > best.chance { second } else { best };

@@ -22,9 +22,6 @@ impl Visit {
         })?;
         let subject = self.subject_in(args)?;
         let report = scenario.rule(token).on;
-        if self.settings.live && self.is_next_arrival(token) {
-            self.reset();
-        }
         // An action that stands for an order status does what that status does.
         let ledger = &mut self.scene.ledger;
         match (report, &subject) {
@@ -37,7 +34,7 @@ impl Visit {
     }
 
     /// Whether an action is one with which visits begin, and this visit is over or has had its goodbye.
-    fn is_next_arrival(&self, token: Token) -> bool {
+    pub(super) fn is_next_arrival(&self, token: Token) -> bool {
         let (repertoire, scene) = (&self.repertoire, &self.scene);
         let ends = |token| repertoire.scenario.rule(token).has(Change::End);
         let is_leaving = |it| ends(it) && scene.calls_for(repertoire, it) && scene.can_take(repertoire, it);
@@ -71,16 +68,31 @@ impl Visit {
         }
         let because = reason.map(|reason| format!(": {reason}")).unwrap_or_default();
         match state {
-            CommandState::Accepted | CommandState::Running => self.clocks.robot_heard = Some(self.now),
+            CommandState::Accepted | CommandState::Running => {}
             CommandState::Blocked if self.scene.held => {}
             CommandState::Blocked => self.alert("robot-blocked", format!("The robot is blocked{because}.")),
             CommandState::Finished | CommandState::Failed | CommandState::Cancelled | CommandState::Expired => {
-                (self.outbox.command, self.clocks.robot_heard) = (None, None);
+                self.outbox.command = None;
+                if state == CommandState::Cancelled {
+                    self.scene.forbid_retry(&self.repertoire);
+                }
                 self.clocks.note_step(self.now, true);
                 let done = self.scene.finish(&self.repertoire, state == CommandState::Finished);
                 self.carry_out(done);
                 self.respond(false);
             }
+        }
+    }
+
+    /// Staff have taken lines off an order.
+    pub(super) fn strike(&mut self, ids: &[String]) {
+        let entries = self.scene.ledger.entries.iter().map(|entry| entry.id);
+        let lines: Vec<_> = entries.filter(|&entry| ids.contains(&self.outbox.line_id(entry))).collect();
+        let subject = Some(self.scene.subject_of(&lines));
+        self.scene.ledger.void(&lines);
+        match self.repertoire.scenario.find(|kind| kind.rule.on == Some(Report::Void)).filter(|_| !lines.is_empty()) {
+            Some(token) => _ = self.observe(Move { subject, ..Move::plain(token) }),
+            None => self.refresh_offer(),
         }
     }
 

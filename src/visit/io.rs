@@ -33,7 +33,7 @@ pub struct TurnId(pub u64);
 pub type Args = BTreeMap<String, serde_json::Value>;
 
 /// What a recognizer made of one turn.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Hearing {
     /// Empty when the words were lost.
     pub words: String,
@@ -55,7 +55,9 @@ impl Hearing {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+/// Journals store these, so a variant or field keeps its name for good.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Input {
     /// Typed words. With `may_proceed` false they always wait for a choice.
     Say {
@@ -104,6 +106,32 @@ pub enum Input {
         id: OrderId,
         state: OrderState,
     },
+    /// Staff took these lines off their orders.
+    Struck {
+        lines: Vec<String>,
+    },
+    /// Words for the guest from staff or from the runtime.
+    Announce(String),
+    /// Staff have answered an alert of this visit.
+    Acknowledged,
+    /// The names of all that staff have marked sold out.
+    SoldOut(Vec<String>),
+    /// Staff play the kiosk's role, or give it back.
+    TakeOver(bool),
+    /// Staff chose one of the planner's proposals.
+    Direct {
+        index: usize,
+        turn: Option<TurnId>,
+    },
+    /// Pick-up numbers now come from this hundred.
+    NumberFrom {
+        block: u32,
+    },
+    /// The program stopped and has started again; if late, after a long or unknown time.
+    Restarted {
+        id_seed: u64,
+        is_late: bool,
+    },
     /// Only time has passed.
     Tick,
     Reset,
@@ -121,7 +149,13 @@ pub enum CommandState {
     Expired,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+impl CommandState {
+    pub fn is_final(self) -> bool {
+        !matches!(self, Self::Accepted | Self::Running | Self::Blocked)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum OrderState {
     Received,
@@ -138,6 +172,7 @@ pub enum Effect {
         turn: TurnId,
         texts: Vec<String>,
     },
+    Chosen(Choice),
     /// Say this aloud to the guest.
     Say(String),
     /// Words for a role that is not in the room.
@@ -157,8 +192,23 @@ pub enum Effect {
     Decided(Decision),
 }
 
+impl Order {
+    /// It carries only a name, a note or an allergy.
+    pub fn is_details_only(&self) -> bool {
+        self.lines.is_empty() && self.removes.is_empty()
+    }
+}
+
+/// An option that the guest took.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Choice {
+    pub index: usize,
+    pub text: String,
+    pub act: String,
+}
+
 /// Newly confirmed lines, for whoever makes them.
-#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Order {
     pub id: OrderId,
     pub visit: VisitId,
@@ -172,18 +222,18 @@ pub struct Order {
     pub name: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub takeaway: Option<bool>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub allergies: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub amends: Option<OrderId>,
     /// What is no longer wanted of the amended order.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub removes: Vec<OrderLine>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct OrderLine {
     pub id: String,
     #[serde(flatten)]
@@ -203,7 +253,7 @@ pub struct Bill {
 }
 
 /// What a robot is to do. The sender adds `from` and `expires_at`.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Command {
     pub id: CommandId,
     pub action: String,
@@ -281,6 +331,18 @@ pub struct View {
     pub robot: Option<String>,
     pub held: bool,
     pub staff_called: bool,
+    pub help_coming: bool,
+    /// Staff play the kiosk's role, by choosing among `proposals`.
+    pub taken_over: bool,
+    pub proposals: Vec<ProposalView>,
+}
+
+/// A step that the kiosk could take now.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct ProposalView {
+    pub step: String,
+    pub text: String,
+    pub goal: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]

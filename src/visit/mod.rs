@@ -2,7 +2,9 @@
 
 mod devices;
 mod io;
+mod opening;
 mod outbox;
+mod staff;
 #[cfg(test)]
 mod tests;
 mod timers;
@@ -13,15 +15,17 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use io::*;
+pub use opening::{Carried, Opening};
 use outbox::Outbox;
+pub use outbox::random_id;
+use serde::{Deserialize, Serialize};
+pub use turn::STOP;
 use turn::{Offer, Pending};
 pub use view::Answer;
 
-use crate::language::phrase;
 use crate::memory::Place;
-use crate::menu::Line;
 use crate::options::Ranker;
-use crate::planner::{Move, Repertoire, Scene};
+use crate::planner::{Move, Plan, Repertoire, Scene};
 use crate::scenario::{By, Mode, PlayedBy};
 
 /// More steps than this in one breath can only be a loop.
@@ -31,7 +35,7 @@ const LONGEST_RUN: usize = 16;
 pub type Embed<'a> = &'a mut dyn FnMut(&[String]) -> Vec<Vec<f32>>;
 
 /// What an owner may set.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Settings {
     /// The confidence from which the first option is sure.
     pub sure_from: f32,
@@ -60,6 +64,8 @@ pub enum Refusal {
     TooLong(usize),
     #[error("this scenario takes no orders")]
     NoOrders,
+    #[error("the kiosk is playing its own role; take over first")]
+    NotTakenOver,
 }
 
 #[derive(Clone)]
@@ -76,36 +82,25 @@ pub struct Visit {
     clocks: timers::Clocks,
     /// What the kiosk has said since the guest's last step.
     said: Vec<String>,
-    staff_called: bool,
+    staff: staff::Staff,
+    sold_out: Vec<String>,
 }
 
 impl Visit {
-    /// `seed` decides what the kiosk does. `id_seed` decides only ids, which must differ from run to run.
+    /// A first visit. The seeds are those of [`Opening::new`].
     pub fn new(repertoire: Arc<Repertoire>, ranker: Arc<Ranker>, settings: Settings, seed: u64, id_seed: u64) -> Self {
-        let mut dice = fastrand::Rng::with_seed(seed);
-        let mut visit = Self {
-            repertoire,
-            ranker,
-            settings,
-            scene: Scene::new(dice.u64(..)),
-            dice,
-            now: Duration::ZERO,
-            outbox: Outbox::new(id_seed),
-            offer: Offer::default(),
-            pending: None,
-            clocks: timers::Clocks::default(),
-            said: Vec::new(),
-            staff_called: false,
-        };
-        visit.offer_from_context();
-        visit
+        Self::open(repertoire, ranker, settings, &Opening::new(seed, id_seed))
     }
 
     /// Takes one input at a time since the start, and gives what is to be done about it.
     pub fn step(&mut self, now: Duration, input: Input) -> Result<Vec<Effect>, Refusal> {
         let now = now.max(self.now);
-        if input == Input::Tick {
-            self.catch_up(now);
+        let turn_before = self.offer.turn;
+        match input {
+            Input::Tick => self.catch_up(now),
+            Input::Restarted { id_seed, is_late } => self.restart(now, id_seed, is_late),
+            _ if self.is_for_next_visit(&input) => self.reset(),
+            _ => {}
         }
         self.now = now;
         match input {
@@ -124,9 +119,17 @@ impl Visit {
             Input::Observe { role, action, args } => self.observe_action(&role, &action, &args)?,
             Input::Result { id, state, reason } => self.take_result(&id, state, reason),
             Input::OrderStatus { id, state } => self.take_status(&id, state),
-            Input::Tick => {}
+            Input::Struck { lines } => self.strike(&lines),
+            Input::Announce(text) => self.announce(text),
+            Input::Acknowledged => self.promise_help(),
+            Input::SoldOut(names) => self.sell_out(&names),
+            Input::TakeOver(is_taken) => self.take_over(is_taken),
+            Input::Direct { index, turn } => self.direct(index, turn)?,
+            Input::NumberFrom { block } => self.scene.numbers.block = block,
+            Input::Tick | Input::Restarted { .. } => {}
             Input::Reset => self.reset(),
         }
+        self.refresh_proposals(turn_before);
         Ok(self.outbox.drain())
     }
 
@@ -139,6 +142,15 @@ impl Visit {
         Ok(effects)
     }
 
+    pub fn id(&self) -> &VisitId {
+        &self.outbox.visit
+    }
+
+    /// With the stock as it is now.
+    pub fn repertoire(&self) -> &Repertoire {
+        &self.repertoire
+    }
+
     /// The planner's state, for a planner that plays the guest.
     pub fn scene(&self) -> &Scene {
         &self.scene
@@ -147,26 +159,6 @@ impl Visit {
     /// Says which recorded step such a planner is playing from.
     pub fn credit(&mut self, source: Place) {
         self.offer.meanings.iter_mut().for_each(|meaning| meaning.step.source = Some(source));
-    }
-
-    /// A stop outlasts the visit, and so does the count of pick-up numbers.
-    fn reset(&mut self) {
-        let (repertoire, ledger) = (&self.repertoire, &self.scene.ledger);
-        let owed = ledger.owed(&repertoire.scenario.orders).filter(|entry| entry.order.is_some());
-        let owed: Vec<Line> = owed.map(|entry| entry.line.clone()).collect();
-        if !owed.is_empty() {
-            self.alert(
-                "unserved",
-                format!("A visit ended with {} still to come.", phrase::lines(&repertoire.menu, &owed)),
-            );
-        }
-        let mut scene = Scene::new(self.dice.u64(..));
-        (scene.held, scene.last_number) = (self.scene.held, self.scene.last_number);
-        self.scene = scene;
-        self.outbox.begin_visit();
-        self.clocks = timers::Clocks { guest_speaking: self.clocks.guest_speaking, ..timers::Clocks::default() };
-        (self.pending, self.said, self.staff_called) = (None, Vec::new(), false);
-        self.offer_from_context();
     }
 
     /// Takes in someone else's step and lets the kiosk respond. Gives whether it did.
@@ -178,30 +170,13 @@ impl Visit {
         self.respond(is_guests)
     }
 
-    /// Takes the kiosk's steps until it is someone else's turn. Gives whether it took any.
+    /// Takes the kiosk's steps until it is someone else's turn. Gives whether it took any, or staff may.
     fn respond(&mut self, replaces_said: bool) -> bool {
-        let repertoire = Arc::clone(&self.repertoire);
         let mut said = Vec::new();
         let mut steps = 0;
-        while let Some(plan) = self.scene.plan(&repertoire).filter(|_| steps < LONGEST_RUN) {
+        while let Some(plan) = self.next_own_step().filter(|_| steps < LONGEST_RUN) {
             steps += 1;
-            self.clocks.note_step(self.now, false);
-            self.outbox.explain(&repertoire, &plan);
-            let kind = repertoire.scenario.kind(plan.token);
-            match plan.source.and_then(|place| place.step(&repertoire.scenario).to.clone()) {
-                Some(to) => self.outbox.push(Effect::Message { to, text: plan.text.clone() }),
-                None if kind.mode == Mode::Speech => {
-                    self.outbox.push(Effect::Say(plan.text.clone()));
-                    said.push(plan.text.clone());
-                }
-                None if kind.rule.by == Some(By::Robot) => {
-                    self.outbox.command(&repertoire, &plan);
-                    self.clocks.robot_heard = Some(self.now);
-                }
-                None => {}
-            }
-            let done = self.scene.perform(&repertoire, &plan);
-            self.carry_out(done);
+            said.extend(self.perform(&plan));
         }
         if !said.is_empty() {
             // A question that still awaits its answer stays on the screen beside news from the robot.
@@ -210,12 +185,31 @@ impl Visit {
             self.said.extend(said);
         }
         self.refresh_offer();
-        steps > 0
+        steps > 0 || self.staff.proposals.is_some()
+    }
+
+    /// Takes one of the kiosk's steps, and gives its words if they are for the guest.
+    fn perform(&mut self, plan: &Plan) -> Option<String> {
+        let repertoire = Arc::clone(&self.repertoire);
+        self.clocks.note_step(self.now, false);
+        self.outbox.explain(&repertoire, plan);
+        let kind = repertoire.scenario.kind(plan.token);
+        let to = plan.source.and_then(|place| place.step(&repertoire.scenario).to.clone());
+        let is_aloud = to.is_none() && kind.mode == Mode::Speech;
+        match to {
+            Some(to) => self.outbox.push(Effect::Message { to, text: plan.text.clone() }),
+            None if is_aloud => self.outbox.push(Effect::Say(plan.text.clone())),
+            None if kind.rule.by == Some(By::Robot) => self.outbox.command(&repertoire, plan),
+            None => {}
+        }
+        let done = self.scene.perform(&repertoire, plan);
+        self.carry_out(done);
+        is_aloud.then(|| plan.text.clone())
     }
 
     fn carry_out(&mut self, done: crate::planner::Done) {
         for outcome in done {
-            self.staff_called |= matches!(outcome, crate::planner::Outcome::Alert { .. });
+            self.staff.called |= matches!(outcome, crate::planner::Outcome::Alert { .. });
             self.outbox.send(&self.repertoire, &self.scene.ledger, outcome);
         }
     }

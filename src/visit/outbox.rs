@@ -19,14 +19,35 @@ pub struct Outbox {
     effects: Vec<Effect>,
 }
 
-fn random_id(dice: &mut fastrand::Rng) -> String {
-    format!("{:016x}", dice.u64(..))
+/// It starts with a letter, so that no spreadsheet takes it for a number.
+pub fn random_id(dice: &mut fastrand::Rng) -> String {
+    format!("{:016x}", dice.u64(0xa << 60..))
 }
 
 impl Outbox {
     pub fn new(seed: u64) -> Self {
         let mut dice = fastrand::Rng::with_seed(seed);
-        Self { visit: VisitId(random_id(&mut dice)), dice, orders: Vec::new(), command: None, effects: Vec::new() }
+        Self::of(VisitId(random_id(&mut dice)), dice.get_seed())
+    }
+
+    pub fn of(visit: VisitId, seed: u64) -> Self {
+        Self { visit, dice: fastrand::Rng::with_seed(seed), orders: Vec::new(), command: None, effects: Vec::new() }
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.dice.get_seed()
+    }
+
+    pub fn reseed(&mut self, seed: u64) {
+        self.dice.seed(seed);
+    }
+
+    pub fn line_id(&self, entry: EntryId) -> String {
+        format!("{}-{}", self.visit, entry.0 + 1)
+    }
+
+    pub fn take_back(&mut self, is_unwanted: impl Fn(&Effect) -> bool) {
+        self.effects.retain(|effect| !is_unwanted(effect));
     }
 
     pub fn begin_visit(&mut self) {
@@ -93,7 +114,7 @@ impl Outbox {
         let id = OrderId(random_id(&mut self.dice));
         self.orders.push(id.clone());
         let priced = |(entry, line): &(EntryId, Line)| OrderLine {
-            id: format!("{}-{}", self.visit, entry.0 + 1),
+            id: self.line_id(*entry),
             line: line.named(&repertoire.menu),
             price: repertoire.menu.price(line),
         };

@@ -75,9 +75,30 @@ fn call_staff_alerts_once_even_when_no_performance_shows_it() {
 }
 
 #[test]
-fn a_silent_robot_is_reported_and_its_command_is_not_repeated() {
-    let table = Table::bundled("restaurant").order("a cola").ready(0).wait(1000);
-    assert_eq!((table.commands.len(), table.alerts.len(), table.alerts[0].kind.as_str()), (1, 1, "robot-silent"));
+fn a_command_is_not_repeated_after_silence_or_after_a_person_cancelled_it() {
+    let table = Table::bundled("restaurant").changed(|scenario| {
+        scenario.kinds.iter_mut().for_each(|kind| kind.rule.tries = kind.rule.by.and(3.try_into().ok()));
+    });
+    let table = table.order("a cola").ready(0).wait(1000);
+    assert_eq!(table.clone().fail().actions(), ["pick-up", "pick-up"]);
+    assert_eq!(table.result(CommandState::Cancelled).wait(100).actions(), ["pick-up"]);
+}
+
+#[test]
+fn a_visit_opened_from_another_ones_opening_goes_the_same_way() {
+    let table = live("restaurant").order("a cola").send(Input::SoldOut(vec!["tea".to_owned()])).send(Input::Reset);
+    let play = |table: Table| table.say("a tea and a lemonade", "order").say("Yes.", "confirm").wait(100).effects;
+    assert_eq!(play(table.clone().reopened())[table.effects.len()..], play(table.clone())[table.effects.len()..]);
+    assert!(table.typed("Hello").visit.opening().is_none());
+}
+
+#[test]
+fn a_long_outage_drops_the_basket_in_silence_and_a_short_one_drops_nothing() {
+    let mut table = live("restaurant").order("a cola").say("a lasagne", "order");
+    table.now += Duration::from_secs(86_400);
+    let restart = |is_late| table.clone().send(Input::Restarted { id_seed: 9, is_late });
+    assert_eq!([false, true].map(|is_late| restart(is_late).visit.view().order.len()), [2, 1]);
+    assert_eq!(restart(true).said, table.said);
 }
 
 #[test]

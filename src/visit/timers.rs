@@ -6,10 +6,8 @@ use super::Visit;
 use crate::planner::Move;
 use crate::scenario::{By, Token};
 
-/// How long an ended visit stays on the screen.
+/// How long an ended visit, or an announcement between visits, stays on the screen.
 const LINGER: Duration = Duration::from_secs(8);
-/// How long a robot may say nothing about a command before a person is told.
-const ROBOT_SILENCE: Duration = Duration::from_secs(180);
 
 #[derive(Clone, Default)]
 pub struct Clocks {
@@ -20,7 +18,6 @@ pub struct Clocks {
     pub still_since: Duration,
     /// The latest sign of anyone but the kiosk.
     pub alone_since: Duration,
-    pub robot_heard: Option<Duration>,
     pub guest_speaking: bool,
 }
 
@@ -44,7 +41,7 @@ enum Timer {
     DropWords,
     Expire,
     Assume(Token),
-    RobotSilent,
+    DropAnnouncement,
     NewVisit,
 }
 
@@ -71,7 +68,9 @@ impl Visit {
         let planning = &self.repertoire.scenario.planning;
         let patience = seconds(planning.patience.get());
         let mut timers = Vec::new();
-        timers.extend(clocks.robot_heard.filter(|_| !scene.held).map(|at| (at + ROBOT_SILENCE, Timer::RobotSilent)));
+        if !self.has_started() && !self.said.is_empty() {
+            timers.push((clocks.still_since + LINGER, Timer::DropAnnouncement));
+        }
         if !clocks.guest_speaking {
             timers.extend(self.offer.proceeds_at.map(|at| (at, Timer::Proceed)));
             if self.offer.heard.is_some() {
@@ -128,10 +127,7 @@ impl Visit {
             Timer::Assume(token) => {
                 self.observe(Move::plain(token));
             }
-            Timer::RobotSilent => {
-                self.clocks.robot_heard = None;
-                self.alert("robot-silent", "The robot has not reported on its command. Please check on it.".to_owned());
-            }
+            Timer::DropAnnouncement => self.said.clear(),
             Timer::NewVisit => self.reset(),
         }
     }

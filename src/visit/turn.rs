@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Effect, Hearing, LONGEST_RUN, OptionView, Refusal, TurnId, Visit};
+use super::{Choice, Effect, Hearing, LONGEST_RUN, OptionView, Refusal, TurnId, Visit};
 use crate::menu::Line;
 use crate::options::{Meaning, Transcript, UseContext};
 use crate::planner::{Move, Outcome};
@@ -13,7 +13,7 @@ use crate::scenario::{By, Change, Mode, PlayedBy, Token};
 const MOMENT: Duration = Duration::from_millis(1200);
 const LONGEST_TURN: usize = 2000;
 /// The utterance sets that the Stop and Call staff buttons stand for.
-const STOP: &str = "stop";
+pub const STOP: &str = "stop";
 const CALL_STAFF: &str = "call-staff";
 
 /// The options on the screen.
@@ -62,9 +62,6 @@ impl Visit {
         if words.is_empty() {
             return self.offer_from_context();
         }
-        if self.settings.live && self.scene.ended && self.scene.underway.is_none() {
-            self.reset();
-        }
         self.clocks.note_presence(self.now);
         let transcripts: Vec<Transcript> = hearing
             .all()
@@ -105,8 +102,11 @@ impl Visit {
             return Err(Refusal::StaleTurn);
         }
         let count = self.offer.meanings.len();
-        let step = self.offer.meanings.get(index).ok_or(Refusal::NoSuchOption { index, count })?.step.clone();
-        if self.repertoire.scenario.kind(step.token).name == STOP {
+        let Meaning { step, text, .. } =
+            self.offer.meanings.get(index).ok_or(Refusal::NoSuchOption { index, count })?.clone();
+        let act = self.repertoire.scenario.kind(step.token).name.clone();
+        self.outbox.push(Effect::Chosen(Choice { index, text, act: act.clone() }));
+        if act == STOP {
             self.stop();
         } else {
             self.take_guests_step(step);
@@ -123,9 +123,6 @@ impl Visit {
         })?;
         let token =
             self.ranker.sets().find(|&token| scenario.rule(token).has(Change::Edit)).ok_or(Refusal::NoOrders)?;
-        if self.settings.live && self.scene.ended && self.scene.underway.is_none() {
-            self.reset();
-        }
         let order = [self.scene.ledger.wanted(), vec![Line::of(item)]].concat();
         self.take_guests_step(Move { edit: Some(order), ..Move::plain(token) });
         Ok(())
@@ -193,7 +190,6 @@ impl Visit {
     pub(super) fn release(&mut self) {
         self.scene.held = false;
         self.outbox.push(Effect::Hold(false));
-        self.clocks.robot_heard = self.scene.underway.as_ref().map(|_| self.now);
         if self.has_started() {
             self.respond(false);
         }
@@ -201,11 +197,11 @@ impl Visit {
 
     /// The button works whether or not any performance shows it.
     pub(super) fn call_staff(&mut self) {
-        self.staff_called = false;
+        self.staff.called = false;
         if let Some(token) = self.guests_set(CALL_STAFF) {
             self.take_guests_step(Move::plain(token));
         }
-        if !std::mem::replace(&mut self.staff_called, true) {
+        if !std::mem::replace(&mut self.staff.called, true) {
             self.alert("staff-called", "A guest asked for a member of staff.".to_owned());
         }
     }
@@ -215,7 +211,7 @@ impl Visit {
         self.ranker.sets().find(|&token| scenario.kind(token).name == name && scenario.is_by(token, PlayedBy::Guest))
     }
 
-    pub(super) fn has_started(&self) -> bool {
+    pub fn has_started(&self) -> bool {
         !self.scene.history.steps.is_empty()
     }
 

@@ -13,6 +13,8 @@ pub struct Answer {
     pub turn: TurnId,
     pub sure: bool,
     pub options: Vec<OptionView>,
+    /// The option that this input took, by a tap or by itself.
+    pub chosen: Option<super::Choice>,
     pub replies: Vec<String>,
     pub commands: Vec<Command>,
     pub order: Vec<NamedLine>,
@@ -29,6 +31,7 @@ impl Visit {
             turn: self.offer.turn,
             sure: self.offer.sure,
             options: self.offer.views.clone(),
+            chosen: None,
             replies: Vec::new(),
             commands: Vec::new(),
             order: self.scene.ledger.wanted().iter().map(|line| line.named(&self.repertoire.menu)).collect(),
@@ -39,9 +42,10 @@ impl Visit {
         };
         for effect in effects {
             match effect {
+                Effect::Chosen(choice) => answer.chosen = Some(choice.clone()),
                 Effect::Say(text) => answer.replies.push(text.clone()),
                 Effect::Command(command) => answer.commands.push(command.clone()),
-                Effect::Order(order) => answer.placed |= !(order.lines.is_empty() && order.removes.is_empty()),
+                Effect::Order(order) => answer.placed |= !order.is_details_only(),
                 Effect::Alert(alert) => answer.alerts.push(alert.clone()),
                 Effect::Decided(decision) => answer.decisions.push(decision.clone()),
                 _ => {}
@@ -61,7 +65,11 @@ impl Visit {
             visit: self.outbox.visit.clone(),
             started: self.has_started(),
             ended: self.scene.ended,
-            said: if self.has_started() { self.said.clone() } else { vec![scenario.invitation.clone()] },
+            said: if self.has_started() || !self.said.is_empty() {
+                self.said.clone()
+            } else {
+                vec![scenario.invitation.clone()]
+            },
             heard: self.offer.heard.clone(),
             turn: self.offer.turn,
             options: self.offer.views.clone(),
@@ -79,7 +87,10 @@ impl Visit {
             notes: ledger.notes.clone(),
             robot: action.map(|action| action.rule.label.clone().unwrap_or_else(|| action.name.clone())),
             held: self.scene.held,
-            staff_called: self.staff_called,
+            staff_called: self.staff.called,
+            help_coming: self.staff.coming,
+            taken_over: self.staff.proposals.is_some(),
+            proposals: self.proposal_views(),
         }
     }
 }

@@ -4,6 +4,7 @@ mod access;
 mod screen;
 mod server;
 mod socket;
+mod vitals;
 
 use std::sync::Arc;
 
@@ -16,6 +17,7 @@ use include_dir::{Dir, include_dir};
 pub use screen::{Button, Dish, Gesture, Health, Listening, Part, Screen, Touch};
 pub use server::Server;
 use tokio::sync::{mpsc, oneshot, watch};
+pub use vitals::Vitals;
 
 /// The guest's screen. Other pages borrow its `dom.js`, `socket.js` and icons.
 pub static PAGE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/src/web/page");
@@ -28,8 +30,9 @@ pub type Request = (Touch, oneshot::Sender<String>);
 
 /// The kiosk, as the pages see it.
 pub struct Feed {
-    pub menu: Vec<Dish>,
+    pub menu: watch::Receiver<Vec<Dish>>,
     pub screen: watch::Receiver<Screen>,
+    pub vitals: watch::Receiver<Vitals>,
     /// How loud the microphone is, from 0 to 1.
     pub level: watch::Receiver<f32>,
     pub requests: mpsc::Sender<Request>,
@@ -38,7 +41,11 @@ pub struct Feed {
 /// Serves the guest's screen.
 pub async fn serve_screen(server: Server, feed: Feed) -> std::io::Result<()> {
     static FOLDERS: [&Dir<'_>; 1] = [&PAGE];
-    server.serve(Router::new().route("/socket", get(upgrade)).with_state(Arc::new(feed)), &FOLDERS).await
+    let routes = Router::new()
+        .route("/socket", get(upgrade))
+        .route("/health", get(vitals::health))
+        .route("/metrics", get(vitals::metrics));
+    server.serve(routes.with_state(Arc::new(feed)), &FOLDERS).await
 }
 
 async fn upgrade(State(feed): State<Arc<Feed>>, request: WebSocketUpgrade) -> Response {

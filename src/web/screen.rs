@@ -15,6 +15,8 @@ pub struct Screen {
     pub press_to_talk: bool,
     /// The robot's latest word on what it is doing for this kiosk.
     pub robot_progress: Option<CommandState>,
+    /// The robot has answered the latest stop or release.
+    pub hold_confirmed: bool,
     pub health: Health,
 }
 
@@ -34,6 +36,7 @@ pub struct Health {
     pub broker: Part,
     pub robot: Part,
     pub kitchen: Part,
+    pub journal: Part,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -48,7 +51,7 @@ pub enum Part {
     Away,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Dish {
     name: String,
     group: String,

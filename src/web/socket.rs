@@ -22,11 +22,16 @@ pub(super) async fn converse(mut socket: WebSocket, feed: &Feed) -> anyhow::Resu
 }
 
 async fn exchange(socket: &mut WebSocket, feed: &Feed, is_talking: &mut bool) -> anyhow::Result<()> {
-    let (mut screen, mut level) = (feed.screen.clone(), feed.level.clone());
+    let (mut menu, mut screen, mut level) = (feed.menu.clone(), feed.screen.clone(), feed.level.clone());
     screen.mark_changed();
-    socket.send(encode(&Update::Menu(&feed.menu))?).await?;
+    menu.mark_changed();
     loop {
         let update = tokio::select! {
+            biased;
+            changed = menu.changed() => {
+                changed?;
+                encode(&Update::Menu(&menu.borrow_and_update()))?
+            }
             changed = screen.changed() => {
                 changed?;
                 encode(&Update::Screen(&screen.borrow_and_update()))?

@@ -15,6 +15,7 @@ const screen = (view, rest = {}) => ({
   listening: "ready",
   press_to_talk: false,
   robot_progress: null,
+  hold_confirmed: true,
   health: { microphone: "ok", speaker: "ok", broker: "ok", robot: "simulated", kitchen: "simulated" },
   ...rest,
   view: {

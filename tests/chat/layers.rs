@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 const CORE: [&str; 10] =
     ["problem", "menu", "scenario", "language", "ledger", "memory", "planner", "options", "visit", "learn"];
-const ADAPTERS: [&str; 5] = ["audio", "speech", "mqtt", "web", "models"];
+const ADAPTERS: [&str; 6] = ["audio", "journal", "speech", "mqtt", "web", "models"];
 const WIRING: [&str; 4] = ["device_file", "robot", "runtime", "cli"];
 
 /// Each source file of a module, without its tests.

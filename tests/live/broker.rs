@@ -27,7 +27,9 @@ impl Mosquitto {
         let folder = TempDir::new().unwrap();
         let config = folder.path().join("mosquitto.conf");
         // `user` only matters to root, whom Mosquitto would swap for a user who cannot read the test's files.
-        let text = format!("user root\nallow_anonymous true\nlistener {port} 127.0.0.1\n{more_config}");
+        let text = format!(
+            "user root\nper_listener_settings true\nlistener {port} 127.0.0.1\nallow_anonymous true\n{more_config}"
+        );
         std::fs::write(&config, text).unwrap();
         let program = if Path::new("/usr/sbin/mosquitto").exists() { "/usr/sbin/mosquitto" } else { "mosquitto" };
         let process = Process::start(Command::new(program).arg("-c").arg(config).stderr(Stdio::null()));
@@ -53,7 +55,7 @@ impl Watcher {
         let mut options = MqttOptions::new(format!("test-{}", fastrand::u64(..)), "127.0.0.1", port);
         options.set_max_packet_size(1 << 20, 1 << 20);
         let (client, mut connection) = Client::new(options, 64);
-        client.subscribe("understudy/#", QoS::AtLeastOnce).unwrap();
+        client.subscribe("#", QoS::AtLeastOnce).unwrap();
         let (report, incoming) = channel();
         std::thread::spawn(move || {
             for event in connection.iter().map_while(Result::ok) {
@@ -117,6 +119,24 @@ impl Watcher {
         let offer = self.expect("kiosk/turns", |turn| turn["heard"] == words);
         self.send("kiosk/input", json!({"choose": 0, "turn": offer["turn"], "visit": offer["visit"]}));
         self.expect("kiosk/turns", |turn| turn["turn"] != offer["turn"])
+    }
+
+    /// Sends an operator's command, and gives the answer.
+    pub fn control(&mut self, kiosk: &str, mut command: Value) -> Value {
+        command["id"] = json!(fastrand::u64(..).to_string());
+        self.send(&format!("{kiosk}/control"), &command);
+        self.expect(&format!("{kiosk}/control/result"), |result| result["id"] == command["id"])
+    }
+
+    #[track_caller]
+    pub fn command(&mut self, command: Value) {
+        let result = self.control("kiosk", command);
+        assert_eq!(result["ok"], true, "{result}");
+    }
+
+    /// Waits until the kiosk has said something with these words in it.
+    pub fn hear(&mut self, words: &str) -> Value {
+        self.expect("kiosk/turns", |turn| turn["replies"].to_string().contains(words))
     }
 
     pub fn place_order(&mut self, words: &str) {

@@ -8,8 +8,13 @@
 mod bad_input;
 mod broker;
 mod browser;
+mod chaos;
+mod controls;
 mod devices;
+mod journal;
+mod peer;
 mod process;
 mod protocol;
 mod screen;
+mod security;
 mod speech;

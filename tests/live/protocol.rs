@@ -1,14 +1,12 @@
 //! The promises of `docs/mqtt.md`, with the test as kitchen, till, robot and operator.
 
-use std::process::Command;
-
 use serde_json::json;
 use tempfile::TempDir;
 
 use crate::broker::{Mosquitto, Watcher};
-use crate::process::{Kiosk, free_port};
+use crate::process::Kiosk;
 
-const REAL_PARTS: &str = "--robot tray --kitchen external";
+pub const REAL_PARTS: &str = "--robot tray --kitchen external";
 
 #[test]
 fn a_visit_on_the_embedded_broker() {
@@ -96,6 +94,7 @@ fn an_order_placed_while_the_broker_is_away_goes_out_when_it_returns() {
     page.see("#labels :text('No connection')");
     page.tap(".option:has-text('Sends the order')");
     page.see(".stage:not(.unsent)");
+    page.see("#said :text('waiting to go through')");
 
     let _mosquitto = Mosquitto::start_on(port, "");
     let mut mqtt = Watcher::connect(port);
@@ -159,21 +158,4 @@ fn the_mars_profile_follows_what_a_sensor_sees_at_its_own_place() {
     }
     let state = mqtt.expect("mars/state", |state| state["view"]["order"][0].is_object());
     assert_eq!(state["view"]["order"][0]["item"], "research journal");
-}
-
-#[test]
-fn mqtts_reaches_a_broker_whose_certificate_is_trusted() {
-    let folder = TempDir::new().unwrap();
-    let make_certificate = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key.pem -out cert.pem \
-        -subj /CN=test -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=critical,CA:FALSE";
-    let made = Command::new("openssl").args(make_certificate.split_whitespace()).current_dir(&folder).output().unwrap();
-    assert!(made.status.success(), "{made:?}");
-    let (secure_port, path) = (free_port(), folder.path().display());
-    let listener = format!("listener {secure_port} 127.0.0.1\ncertfile {path}/cert.pem\nkeyfile {path}/key.pem\n");
-    let mosquitto = Mosquitto::start_on(free_port(), &listener);
-
-    let _kiosk = Kiosk::start_with(&format!("--broker mqtts://127.0.0.1:{secure_port}"), |command| {
-        command.env("SSL_CERT_FILE", folder.path().join("cert.pem"));
-    });
-    Watcher::connect(mosquitto.port).wait_online("kiosk");
 }

@@ -33,7 +33,7 @@ pub fn report(args: &Args, ears: &mut Ears, voice: &mut Voice, out: &mut impl Wr
     for size in SIZES {
         let repertoire = grown(&original, size);
         let patterns = patterns(&repertoire.scenario);
-        let kiosk = Kiosk::open(repertoire, args.models.embedder()?, Settings::default(), 0)?;
+        let kiosk = Kiosk::of(repertoire, args.models.embedder()?, Settings::default(), 0)?;
         kiosks.push((Offline::new(kiosk), patterns, Vec::new()));
     }
     // Taking turns spreads any other load on the machine over both sizes.

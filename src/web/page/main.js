@@ -28,7 +28,10 @@ function send(gesture) {
 
 /** @param {Update} update */
 function receive(update) {
-  if ("menu" in update) dishes = update.menu;
+  if ("menu" in update) {
+    dishes = update.menu;
+    draw();
+  }
   if ("level" in update) showLevel(update.level);
   if ("notice" in update) showNotice(update.notice);
   if ("screen" in update) {

@@ -15,6 +15,7 @@ const LABELS = [
   ["broker", "away", "No connection"],
   ["robot", "away", "Robot offline"],
   ["kitchen", "away", "Waiting for the kitchen"],
+  ["journal", "away", "Please order with staff"],
 ];
 
 const LISTENING = {
@@ -25,15 +26,16 @@ const LISTENING = {
 };
 
 /** @param {Screen} screen */
-export function showStatus({ title, place, view, health, press_to_talk: pressToTalk }) {
+export function showStatus({ title, place, view, health, press_to_talk: pressToTalk, hold_confirmed: hasStopped }) {
   document.title = title;
   document.body.classList.toggle("inviting", !view.started && view.heard === null);
   setText("title", title);
   setText("place", place);
   const labels = LABELS.filter(([part, state]) => health[part] === state);
-  redraw("labels", [labels, view.staff_called], () => [
+  redraw("labels", [labels, view.staff_called, view.help_coming], () => [
     ...labels.map(([, state, text]) => element("li", state === "away" ? "warning" : "", text)),
     ...(view.staff_called ? [element("li", "warning", "Staff called")] : []),
+    ...(view.help_coming && !view.staff_called ? [element("li", "", "Staff are coming")] : []),
   ]);
   byId("press-to-talk").hidden = !pressToTalk || health.microphone !== "ok";
 
@@ -43,7 +45,8 @@ export function showStatus({ title, place, view, health, press_to_talk: pressToT
   const next = isSimulated
     ? "No real robot is connected, so you may carry on."
     : "A member of staff will let it go on.";
-  setText("held-text", `The robot has been told to stop. ${next}`);
+  setText("held-title", hasStopped ? "Stopped" : "Stop not confirmed");
+  setText("held-text", hasStopped ? `The robot has stopped. ${next}` : "The robot has been told to stop, and has not answered yet. Please keep clear of it.");
 }
 
 /** @param {Screen} screen */

@@ -34,6 +34,7 @@ export interface View {
   robot: string | null;
   held: boolean;
   staff_called: boolean;
+  help_coming: boolean;
 }
 
 export type Part = "starting" | "ok" | "simulated" | "absent" | "away";
@@ -45,7 +46,8 @@ export interface Screen {
   listening: "off" | "ready" | "hearing" | "speaking";
   press_to_talk: boolean;
   robot_progress: "accepted" | "running" | "blocked" | null;
-  health: Record<"microphone" | "speaker" | "broker" | "robot" | "kitchen", Part>;
+  hold_confirmed: boolean;
+  health: Record<"microphone" | "speaker" | "broker" | "robot" | "kitchen" | "journal", Part>;
 }
 
 export interface Dish {

@@ -60,10 +60,28 @@ fn talk_without_end_is_cut_off_and_not_trusted() {
 fn the_words_are_ready_before_the_closing_silence_ends() {
     let mut ears = ears();
     assert_eq!(turns(&mut ears, &[silence(1.0), say(ORDER), silence(0.4)].concat()), []);
-    ears.work_ahead().unwrap();
+    ears.work_ahead(&mut drop).unwrap();
     ears.take_effort();
     assert_says(&turns(&mut ears, &silence(0.5))[0].1, ORDER);
     assert_eq!(ears.take_effort().encoding, Duration::ZERO);
+}
+
+#[test]
+fn while_a_robot_is_under_way_a_stop_does_not_wait_for_the_closing_silence_and_other_words_do() {
+    let mut ears = new_ears();
+    for (is_watching, words, is_early) in
+        [(true, "Stop!", true), (true, "I can't stop eating.", false), (false, "Stop!", false)]
+    {
+        let mut noticed = Vec::new();
+        ears.watch_for_stop(is_watching);
+        assert_eq!(turns(&mut ears, &[silence(1.0), say(words), silence(0.3)].concat()), []);
+        ears.work_ahead(&mut |it| noticed.push(it)).unwrap();
+        assert_eq!(
+            (noticed.len(), turns(&mut ears, &silence(1.0)).len()),
+            if is_early { (1, 0) } else { (0, 1) },
+            "{words}"
+        );
+    }
 }
 
 #[test]

@@ -17,7 +17,7 @@ fn espeak(language: &str, words: &str) -> Vec<f32> {
 fn answers(sound: &[f32]) -> Vec<Answer> {
     let (scenario, _) = Corpus::read("counter", None).unwrap().parse().unwrap();
     let repertoire = Repertoire::new(scenario, menu(), "counter", "USD");
-    let kiosk = Kiosk::open(repertoire, models().embedder().unwrap(), Settings::default(), 0).unwrap();
+    let kiosk = Kiosk::of(repertoire, models().embedder().unwrap(), Settings::default(), 0).unwrap();
     let mut kiosk = Offline::new(kiosk);
     turns(&mut ears(), sound).into_iter().map(|(_, hearing)| kiosk.send(Input::Heard(Some(hearing))).unwrap()).collect()
 }

@@ -1,0 +1,76 @@
+//! Reading the journal.
+
+use anyhow::{Context, Result};
+use jiff::Timestamp;
+use rusqlite::Params;
+use serde::de::DeserializeOwned;
+
+use super::{Entry, Journal, Kind};
+use crate::visit::Opening;
+
+pub struct StoredVisit {
+    number: i64,
+    pub began: Timestamp,
+    /// The kiosk was in this visit when it last wrote.
+    pub is_open: bool,
+    pub opening: Opening,
+}
+
+impl Journal {
+    /// Oldest first.
+    pub fn visits(&self) -> Result<Vec<StoredVisit>> {
+        self.visits_where("true")
+    }
+
+    pub fn open_visit(&self) -> Result<Option<StoredVisit>> {
+        Ok(self.visits_where("is_open AND number = (SELECT max(number) FROM visits)")?.pop())
+    }
+
+    pub fn inputs(&self, visit: &StoredVisit) -> Result<Vec<Entry>> {
+        self.bodies("SELECT body FROM inputs WHERE visit = ? ORDER BY step", [visit.number])
+    }
+
+    /// Oldest first.
+    pub fn latest_inputs(&self, count: u32) -> Result<Vec<Entry>> {
+        let mut entries = self.bodies("SELECT body FROM inputs ORDER BY visit DESC, step DESC LIMIT ?", [count])?;
+        entries.reverse();
+        Ok(entries)
+    }
+
+    pub fn stage<T: DeserializeOwned>(&self, visit: &StoredVisit) -> Result<T> {
+        let sql = "SELECT stages.body FROM stages JOIN visits ON stage = digest WHERE number = ?";
+        self.bodies(sql, [visit.number])?.pop().context("the journal lacks this visit's scenario")
+    }
+
+    /// Oldest first.
+    pub fn records<T: DeserializeOwned>(&self, kind: Kind) -> Result<Vec<T>> {
+        self.bodies("SELECT body FROM records WHERE kind = ? ORDER BY number", [kind.name()])
+    }
+
+    pub fn open_records<T: DeserializeOwned>(&self, kind: Kind) -> Result<Vec<T>> {
+        self.bodies("SELECT body FROM records WHERE kind = ? AND is_open ORDER BY number", [kind.name()])
+    }
+
+    pub fn record<T: DeserializeOwned>(&self, kind: Kind, id: &str) -> Result<Option<T>> {
+        Ok(self.bodies("SELECT body FROM records WHERE kind = ? AND id = ?", [kind.name(), id])?.pop())
+    }
+
+    fn visits_where(&self, condition: &'static str) -> Result<Vec<StoredVisit>> {
+        let sql = format!("SELECT number, began, is_open, body FROM visits WHERE {condition} ORDER BY number");
+        let mut statement = self.connection.prepare(&sql)?;
+        let visits = statement.query_and_then([], |row| {
+            let (began, body) = (row.get::<_, String>(1)?.parse()?, row.get::<_, String>(3)?);
+            Ok(StoredVisit { number: row.get(0)?, began, is_open: row.get(2)?, opening: parse(&body)? })
+        });
+        visits?.collect()
+    }
+
+    fn bodies<T: DeserializeOwned>(&self, sql: &str, values: impl Params) -> Result<Vec<T>> {
+        self.connection.prepare_cached(sql)?.query_and_then(values, |row| parse(&row.get::<_, String>(0)?))?.collect()
+    }
+}
+
+fn parse<T: DeserializeOwned>(body: &str) -> Result<T> {
+    serde_json::from_str(body)
+        .context("the journal has a row that cannot be read; move it aside, and a new one is started")
+}

@@ -1,0 +1,140 @@
+//! What each message that comes in means to the kiosk.
+
+use std::time::Duration;
+
+use super::{Dispatch, HOLD, ROBOT};
+use crate::journal::{Journal, Kind};
+use crate::mqtt::{Channel, DeviceId, LinkEvent, Received, wire};
+use crate::runtime::books::RobotClock;
+use crate::runtime::shop::Stock;
+use crate::visit::{CommandState, Input, OrderState};
+
+const BROKER: &str = "broker";
+
+pub enum News {
+    Connected,
+    Input(Input),
+    /// A message on `input` or `control`.
+    Request(Received),
+}
+
+impl Dispatch {
+    pub fn hear(&mut self, now: Duration, event: LinkEvent, journal: &Journal) -> Option<News> {
+        let message = match event {
+            LinkEvent::Received(message) => message,
+            LinkEvent::Connected => return Some(self.reconnect()),
+            LinkEvent::Foreign { .. } => return None,
+            LinkEvent::Lost => {
+                self.is_connected = Some(false);
+                self.alert(BROKER, "The kiosk lost its connection to the broker.", Some(BROKER));
+                return None;
+            }
+        };
+        let from = &message.topic.device;
+        let input = match message.topic.channel {
+            Channel::Input | Channel::Control => return Some(News::Request(message)),
+            Channel::OrderStatus => self.hear_order_status(now, message.read()?, journal),
+            Channel::Results => self.hear_result(now, message.read()?),
+            Channel::Hold => self.hold.hear(&message.read()?, message.retained),
+            Channel::Observations => self.hear_observation(from, message.read()?),
+            channel => {
+                match channel {
+                    Channel::Status if *from == self.site.id => self.hear_own_status(message.read()?, message.retained),
+                    Channel::Status => self.hear_robot_status(now, message.read()?),
+                    Channel::Numbers => self.claims.hear(now, from.clone(), message.read()?),
+                    Channel::Stock if self.stock.merge(&message.read()?) => self.publish_stock(),
+                    _ => {}
+                }
+                None
+            }
+        };
+        input.map(News::Input)
+    }
+
+    /// The broker may have lost all that it held.
+    fn reconnect(&mut self) -> News {
+        self.is_connected = Some(true);
+        self.hold.repeat();
+        self.send_hold();
+        self.books.alerts.withdraw(BROKER);
+        self.books.orders.hurry();
+        self.books.errands.hurry();
+        self.publish(Channel::Numbers, &self.claims.own);
+        if self.stock != Stock::default() {
+            self.publish_stock();
+        }
+        News::Connected
+    }
+
+    pub fn publish_stock(&self) {
+        self.link.publish(&Stock::topic(), &self.stock);
+    }
+
+    fn hear_order_status(&mut self, now: Duration, status: wire::OrderStatus, journal: &Journal) -> Option<Input> {
+        let (wire::OrderStatus { id, state }, orders) = (status, &mut self.books.orders);
+        if orders.get(&id).is_none() {
+            orders.reopen(journal.record(Kind::Order, &id.0).ok()??);
+        }
+        if state != OrderState::Paid {
+            self.books.alerts.withdraw(&id.0);
+        }
+        orders.report(now, &id, state).then_some(Input::OrderStatus { id, state })
+    }
+
+    fn hear_result(&mut self, now: Duration, result: wire::CommandResult) -> Option<Input> {
+        let robot = self.robot.as_mut()?;
+        if matches!(result.state, CommandState::Running | CommandState::Blocked) {
+            robot.at_work_on = Some(result.id.clone());
+        }
+        robot.at_work_on.take_if(|id| *id == result.id && result.state.is_final());
+        if result.state == CommandState::Finished && self.hold.confirm(&result.id.0) {
+            self.books.alerts.withdraw(HOLD);
+        }
+        self.books.alerts.withdraw(&result.id.0);
+        let is_news = self.books.errands.report(now, &result);
+        is_news.then_some(Input::Result { id: result.id, state: result.state, reason: result.reason })
+    }
+
+    fn hear_observation(&self, from: &DeviceId, seen: wire::Observation) -> Option<Input> {
+        let is_ours = || *from == self.site.id || self.robot.as_ref().is_some_and(|robot| robot.id == *from);
+        let is_here = seen.place.map_or_else(is_ours, |place| place == self.site.place);
+        is_here.then_some(Input::Observe { role: seen.role, action: seen.action, args: seen.args })
+    }
+
+    fn hear_robot_status(&mut self, now: Duration, status: wire::Status) {
+        let Some(robot) = &mut self.robot else { return };
+        let before = std::mem::replace(&mut robot.instance, status.online.then_some(status.instance));
+        // A last will has the time at which it was made.
+        robot.clock = status.time.filter(|_| status.online).map(|time| RobotClock { time, at: now }).or(robot.clock);
+        if status.online && before != robot.instance {
+            self.books.alerts.withdraw(ROBOT);
+            self.books.errands.hurry();
+        } else if !status.online && before.is_some() {
+            self.alert(ROBOT, "The robot has gone offline.", Some(ROBOT));
+        }
+    }
+
+    /// A retained status may be an earlier run's. One that comes live from another instance is a second kiosk's.
+    fn hear_own_status(&mut self, status: wire::Status, is_retained: bool) {
+        if is_retained || (status.online && status.instance == self.link.instance) {
+            return;
+        }
+        if !status.online {
+            // The last will of an earlier connection, or of a twin, has made this kiosk look dead.
+            return self.link.announce();
+        }
+        if self.twin.replace(status.instance.clone()).as_ref() != Some(&status.instance) {
+            let text = format!(
+                "Two kiosks have the id \"{}\": instance {} on {}, and instance {} on {}. Give one of them another id.",
+                self.site.id,
+                self.link.instance,
+                wire::host_name(),
+                status.instance,
+                status.host.as_deref().unwrap_or("an unknown machine"),
+            );
+            self.alert("duplicate-id", &text, None);
+            // So that the other need not wait for a heartbeat to find out.
+            self.link.announce();
+        }
+    }
+}

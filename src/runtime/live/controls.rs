@@ -1,0 +1,135 @@
+//! What staff may ask of the kiosk on `control`.
+
+use std::sync::Arc;
+
+use super::Live;
+use super::requests::{Outcome, Source};
+use crate::mqtt::wire::{self, Control, ControlResult, Stamp};
+use crate::mqtt::{Channel, random_id};
+use crate::problem::did_you_mean;
+use crate::runtime::Kiosk;
+use crate::visit::{CommandId, CommandState, Input, OrderId};
+
+/// For words that are said aloud or go to the kitchen.
+const LONGEST_TEXT: usize = 500;
+
+impl Live {
+    pub(super) fn answer_control(
+        &mut self,
+        id: Option<String>,
+        stamp: Result<Stamp, String>,
+        control: Result<Control, String>,
+    ) {
+        let is_new = id.as_ref().is_none_or(|id| self.requests.answered.get(id).is_none());
+        let is_reload = is_new && matches!(control, Ok(Control::Reload));
+        let outcome = match control {
+            // Nothing else about the message may get in a stop's way.
+            Ok(Control::Stop) if is_new => self.apply(Input::Hold).and_then(|()| self.once(id.clone(), |_| Ok(()))),
+            control => {
+                self.allow(Source::Control).and_then(|()| self.once(id.clone(), |live| live.control(stamp?, control?)))
+            }
+        };
+        // A reload is answered when the files have been read.
+        if !(is_reload && outcome.is_ok()) {
+            self.answer(id, outcome);
+        }
+    }
+
+    fn answer(&self, id: Option<String>, outcome: Outcome) {
+        self.dispatch.publish(Channel::ControlResult, &ControlResult { id, ok: outcome.is_ok(), error: outcome.err() });
+    }
+
+    fn control(&mut self, stamp: Stamp, control: Control) -> Outcome {
+        self.check_visit(stamp.visit)?;
+        let (now, books) = (self.clock.now(), &mut self.dispatch.books);
+        match control {
+            Control::Stop => self.apply(Input::Hold),
+            Control::Release => self.apply(Input::Release),
+            Control::Reset => self.apply(Input::Reset),
+            Control::Say { text } => self.apply(Input::Announce(plain(&text)?)),
+            Control::SoldOut { item } => self.mark(&item, false),
+            Control::InStock { item } => self.mark(&item, true),
+            Control::Reload => self.begin_reload(stamp.id),
+            Control::TakeOver => self.apply(Input::TakeOver(true)),
+            Control::HandBack => self.apply(Input::TakeOver(false)),
+            Control::Direct { proposal } => self.apply(Input::Direct { index: proposal, turn: stamp.turn }),
+            Control::Acknowledge { alert } => {
+                let alert = books.alerts.acknowledge(&alert).ok_or("that alert is not open")?;
+                let is_ours = alert.visit.as_ref() == Some(self.kiosk.visit.id());
+                if is_ours { self.apply(Input::Acknowledged) } else { Ok(()) }
+            }
+            Control::Retry { task } => {
+                let (expires, clock) =
+                    (now + self.dispatch.site.robot_profile.start_within(), self.dispatch.robot_clock(now));
+                self.dispatch.books.errands.retry(&task, expires, clock)?;
+                self.dispatch.books.alerts.withdraw(&task.0);
+                Ok(())
+            }
+            Control::Cancel { task } if books.errands.cancel(&task)? => {
+                self.settle_by_hand(task, CommandState::Cancelled)
+            }
+            Control::Cancel { .. } => Ok(()),
+            Control::Done { task } => {
+                books.errands.mark_done(&task).and_then(|()| self.settle_by_hand(task, CommandState::Finished))
+            }
+            Control::Send { order } => books.orders.send_again(now, &order).map(|()| books.alerts.withdraw(&order.0)),
+            Control::Amend { order, remove, note } => {
+                let note = note.filter(|note| !note.trim().is_empty()).as_deref().map(plain).transpose()?;
+                let amendment = books.orders.amendment(&order, OrderId(random_id()), &remove, note)?;
+                let strikes = amendment.visit == *self.kiosk.visit.id() && !amendment.removes.is_empty();
+                books.orders.place(now, amendment, wire::now());
+                if strikes { self.apply(Input::Struck { lines: remove }) } else { Ok(()) }
+            }
+        }
+    }
+
+    fn settle_by_hand(&mut self, id: CommandId, state: CommandState) -> Outcome {
+        self.dispatch.books.alerts.withdraw(&id.0);
+        self.apply(Input::Result { id, state, reason: Some("staff said so".to_owned()) })
+    }
+
+    fn mark(&mut self, name: &str, available: bool) -> Outcome {
+        let menu = &self.next.as_ref().unwrap_or(&self.kiosk).visit.repertoire().written_menu;
+        let Some(entry) = menu.entries().find(|entry| entry.name.to_lowercase() == name.trim().to_lowercase()) else {
+            return Err(format!("no item {name:?}; {}", did_you_mean(name, menu.entries().map(|it| it.name.as_str()))));
+        };
+        if available && !entry.available {
+            return Err(format!("the menu file has {name:?} as not available; change it there, and reload"));
+        }
+        self.dispatch.stock.mark(&entry.name, available);
+        self.dispatch.publish_stock();
+        Ok(())
+    }
+
+    fn begin_reload(&mut self, request: Option<String>) -> Outcome {
+        let reload = self.reload.as_ref().map(Arc::clone).ok_or("this kiosk has no files to reload")?;
+        if !self.reloads.is_empty() {
+            return Err("a reload is under way; try again when it is done".to_owned());
+        }
+        self.reloads.spawn_blocking(move || (request, reload()));
+        Ok(())
+    }
+
+    pub(super) fn finish_reload(&mut self, request: Option<String>, kiosk: anyhow::Result<Kiosk>) {
+        let outcome = kiosk.map(|kiosk| self.next = Some(kiosk)).map_err(|error| format!("{error:#}"));
+        request.iter().for_each(|id| self.requests.answered.insert(id, outcome.clone()));
+        self.take_over_from_reload();
+        self.answer(request, outcome);
+    }
+
+    /// A visit keeps the menu and prices that it began with.
+    pub(super) fn take_over_from_reload(&mut self) {
+        let Some(mut opening) = self.next.as_ref().and_then(|_| self.kiosk.visit.opening()) else { return };
+        opening.carried.turn.0 += 1;
+        if let Some(next) = self.next.take() {
+            self.kiosk = next.at(&opening);
+            self.sound.listener.learn(self.kiosk.menu().clone());
+            self.sound.expect(&self.kiosk.view());
+        }
+    }
+}
+
+fn plain(text: &str) -> Result<String, String> {
+    let is_fit = (1..=LONGEST_TEXT).contains(&text.trim().chars().count());
+    if is_fit { Ok(text.trim().to_owned()) } else { Err(format!("give from 1 to {LONGEST_TEXT} characters")) }
+}

@@ -1,0 +1,180 @@
+//! The live kiosk: one loop that owns the core and the clock, and joins them to the journal, sound, screen and MQTT.
+
+mod controls;
+mod report;
+mod requests;
+mod step;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+use tokio::sync::mpsc;
+use tokio::task::JoinSet;
+use tokio::time::{Interval, MissedTickBehavior, interval, sleep};
+
+use super::Kiosk;
+use super::clock::Clock;
+use super::dispatch::{Dispatch, News};
+use super::recorder::{Recorder, fact};
+use super::recovery::{CLOCK, Recovery, Resumed, recover};
+use super::site::Site;
+use super::sound::{Cue, Sound};
+use crate::journal::Journal;
+use crate::mqtt::Broker;
+use crate::visit::{Effect, Input, OrderState};
+use crate::web::{self, Feed};
+
+const METRICS_PERIOD: Duration = Duration::from_secs(10);
+const WAITING_GESTURES: usize = 64;
+
+/// Reads the menu and the scenario again. It is run on a thread of its own.
+pub type Reload = Arc<dyn Fn() -> Result<Kiosk> + Send + Sync>;
+
+/// One input that the core took, and what came of it.
+pub struct Step {
+    pub input: Input,
+    pub effects: Vec<Effect>,
+}
+
+pub struct Live {
+    pub kiosk: Kiosk,
+    /// What takes over between visits, after a reload.
+    next: Option<Kiosk>,
+    pub reload: Option<Reload>,
+    /// Each with the id of its request.
+    reloads: JoinSet<(Option<String>, Result<Kiosk>)>,
+    clock: Clock,
+    recorder: Recorder,
+    dispatch: Dispatch,
+    sound: Sound,
+    requests: requests::Requests,
+    reports: report::Reports,
+    steps: Vec<Step>,
+    gestures: (mpsc::Sender<web::Request>, mpsc::Receiver<web::Request>),
+    metrics_timer: Interval,
+}
+
+impl Live {
+    pub(super) fn start(site: Site, kiosk: &Kiosk, sound: Sound, broker: &Broker, journal: Journal) -> Result<Self> {
+        let requests = requests::Requests::recall(&journal)?;
+        let Recovery { clock, books, mut recorder, fresh, resumed } = recover(journal, kiosk, site.long_outage)?;
+        let dispatch = Dispatch::connect(broker, site, books, &recorder.journal, clock.now())?;
+        recorder.keep([fact(CLOCK, &clock)]);
+        let mut metrics_timer = interval(METRICS_PERIOD);
+        metrics_timer.set_missed_tick_behavior(MissedTickBehavior::Delay);
+        let mut live = Self {
+            reports: report::Reports::new(report::screen(&fresh, &dispatch, &sound, &recorder)),
+            kiosk: fresh,
+            next: None,
+            reload: None,
+            reloads: JoinSet::new(),
+            clock,
+            recorder,
+            dispatch,
+            sound,
+            requests,
+            steps: Vec::new(),
+            gestures: mpsc::channel(WAITING_GESTURES),
+            metrics_timer,
+        };
+        live.resume(resumed);
+        Ok(live)
+    }
+
+    fn resume(&mut self, resumed: Option<Resumed>) {
+        let restart = match resumed {
+            Some(Resumed::Visit { kiosk, is_late }) => {
+                tracing::info!("going on with visit {}", kiosk.visit.id());
+                self.next = Some(std::mem::replace(&mut self.kiosk, *kiosk));
+                Some(Input::Restarted { id_seed: fastrand::u64(..), is_late })
+            }
+            Some(Resumed::Failed(why)) => {
+                let text =
+                    format!("A visit could not be resumed ({why}). Its orders stand; please serve and bill them.");
+                self.dispatch.alert("visit-lost", &text, None);
+                None
+            }
+            None => None,
+        };
+        // A hold is sent before it is stored, and the planner must know of it before it does anything else.
+        if self.dispatch.hold.is_held() && !self.kiosk.visit.carried().held {
+            self.tell(Input::Hold);
+        }
+        restart.into_iter().for_each(|input| self.tell(input));
+        self.sound.expect(&self.kiosk.view());
+        self.settle();
+    }
+
+    /// What a web server needs to show this kiosk.
+    pub fn feed(&self) -> Feed {
+        self.reports.feed(self.sound.level.subscribe(), self.gestures.0.clone())
+    }
+
+    /// Waits for one thing to happen, and deals with it. It is safe to cancel.
+    pub async fn attend(&mut self) -> Vec<Step> {
+        let deadline = [self.kiosk.deadline(), self.dispatch.deadline()].into_iter().flatten().min();
+        let wait = deadline.map(|deadline| deadline.saturating_sub(self.clock.now()));
+        tokio::select! {
+            // A touch or a word that comes with a deadline must get in first, to stop a sure option.
+            biased;
+            Some((touch, refuse)) = self.gestures.1.recv() => {
+                if let Err(reason) = self.answer_page(touch) {
+                    _ = refuse.send(reason);
+                }
+            }
+            Some(event) = self.sound.events.recv() => match self.sound.hear(event) {
+                Some(Cue::Input(input)) => self.tell(input),
+                Some(Cue::Lost(text)) => self.dispatch.alert("device", &text, None),
+                None => {}
+            },
+            () = sleep(wait.unwrap_or_default()), if wait.is_some() => {}
+            event = self.dispatch.link.next() => match self.dispatch.hear(self.clock.now(), event, &self.recorder.journal) {
+                Some(News::Input(input)) => self.tell(input),
+                Some(News::Request(message)) => self.answer_mqtt(&message),
+                Some(News::Connected) => self.report_afresh(),
+                None => {}
+            },
+            Some(Ok((request, kiosk))) = self.reloads.join_next() => self.finish_reload(request, kiosk),
+            _ = self.metrics_timer.tick() => self.report_metrics(),
+        }
+        if self.kiosk.deadline().is_some_and(|due| due <= self.clock.now())
+            && self.gestures.1.is_empty()
+            && self.sound.events.is_empty()
+        {
+            self.tell(Input::Tick);
+        }
+        self.settle()
+    }
+
+    /// Gives the core an input from outside the loop.
+    pub fn inject(&mut self, input: Input) -> Vec<Step> {
+        self.tell(input);
+        self.settle()
+    }
+
+    /// Whether the robot and the kitchen are done, and the core plans nothing for at least this long.
+    pub fn is_quiet_for(&self, span: Duration) -> bool {
+        let books = &self.dispatch.books;
+        let is_busy =
+            !books.errands.is_empty() || books.orders.all().iter().any(|it| it.state < Some(OrderState::Ready));
+        !is_busy && self.kiosk.deadline().is_none_or(|due| due > self.clock.now() + span)
+    }
+
+    /// Brings the core, the journal, the broker and the screens up to date.
+    fn settle(&mut self) -> Vec<Step> {
+        self.take_over_from_reload();
+        let (sold_out, block) = (self.dispatch.stock.sold_out(), self.dispatch.claims.block().into());
+        if self.kiosk.visit.sold_out() != sold_out {
+            self.tell(Input::SoldOut(sold_out));
+        }
+        if self.kiosk.visit.carried().numbers.block != block {
+            self.tell(Input::NumberFrom { block });
+        }
+        self.dispatch.books.orders.close_finished(self.clock.now(), self.kiosk.visit.id());
+        self.store_and_send();
+        self.sound.watch_for_stop(self.dispatch.is_robot_under_way() && !self.dispatch.hold.is_held());
+        self.report_state();
+        std::mem::take(&mut self.steps)
+    }
+}

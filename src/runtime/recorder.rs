@@ -1,0 +1,134 @@
+//! Decides what goes into the journal and when, so that little is written and nothing that matters waits.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use serde::Serialize;
+use serde_json::json;
+
+use super::{Kiosk, describe_command, describe_lines};
+use crate::journal::{Entry, Journal, Kind, Record, Write};
+use crate::mqtt::wire;
+use crate::visit::{Effect, Input, Opening, VisitId};
+
+/// Inputs that changed nothing to speak of wait for one that did, up to this many.
+const MOST_SLIGHT: usize = 200;
+
+pub struct Recorder {
+    pub journal: Journal,
+    /// How the visit opened, until it has started and is stored. Talk that is only overheard is never stored.
+    opening: Option<(Opening, Arc<str>)>,
+    /// The visit that is in the journal and has not ended.
+    stored: Option<VisitId>,
+    waiting: Vec<Entry>,
+    /// What the journal should have and does not yet.
+    unwritten: Vec<Write>,
+    /// The open records as they were last noted.
+    known: HashMap<(Kind, String), serde_json::Value>,
+    /// Why the latest write failed.
+    pub failure: Option<String>,
+}
+
+/// What the recorder had before a step that may have to be taken back.
+pub struct Mark(Recorded, usize, HashMap<(Kind, String), serde_json::Value>);
+type Recorded = (Option<(Opening, Arc<str>)>, Option<VisitId>, Vec<Entry>);
+
+impl Recorder {
+    pub fn new(journal: Journal, stored: Option<VisitId>) -> Self {
+        let (opening, waiting, unwritten, known, failure) = Default::default();
+        Self { journal, opening, stored, waiting, unwritten, known, failure }
+    }
+
+    /// To be called before each step.
+    pub fn prepare(&mut self, kiosk: &Kiosk) {
+        if let Some(opening) = kiosk.visit.opening() {
+            self.end_visit();
+            self.opening = Some((opening, Arc::clone(&kiosk.stage)));
+        }
+    }
+
+    /// Notes a step that the kiosk has just taken.
+    pub fn note(&mut self, entry: Entry, kiosk: &Kiosk) {
+        let is_slight = entry.deeds.is_empty()
+            && matches!(entry.input, Input::Tick | Input::Touch | Input::SpeechStarted | Input::Heard(None));
+        self.waiting.push(entry);
+        if let Some((opening, stage)) = self.opening.take_if(|_| kiosk.visit.has_started()) {
+            self.stored = Some(opening.visit.clone());
+            self.unwritten.push(Write::Begin { opening, stage, time: wire::now() });
+        }
+        let Some(visit) = &self.stored else { return };
+        let has_ended = visit != kiosk.visit.id();
+        if has_ended || !is_slight || self.waiting.len() > MOST_SLIGHT {
+            self.unwritten.extend(self.waiting.drain(..).map(|entry| Write::Input(visit.clone(), entry)));
+        }
+        if has_ended {
+            self.end_visit();
+        }
+    }
+
+    fn end_visit(&mut self) {
+        self.unwritten.extend(self.stored.take().map(Write::End));
+        self.waiting.clear();
+    }
+
+    /// Notes those of the records that have changed.
+    pub fn keep(&mut self, records: impl IntoIterator<Item = Record>) {
+        for record in records {
+            let key = (record.kind, record.id.clone());
+            let before = if record.is_open {
+                self.known.insert(key, record.body.clone())
+            } else {
+                self.known.remove(&key).and(None)
+            };
+            if before.as_ref() != Some(&record.body) {
+                self.unwritten.push(Write::Record(record));
+            }
+        }
+    }
+
+    /// Writes all that has been noted, and gives whether it is stored. What is not is tried again next time.
+    pub fn commit(&mut self) -> bool {
+        if !self.unwritten.is_empty() {
+            self.failure = self.journal.write(&self.unwritten, wire::now()).err().map(|error| error.to_string());
+            self.unwritten.retain(|_| self.failure.is_some());
+        }
+        self.failure.is_none()
+    }
+
+    pub fn mark(&self) -> Mark {
+        Mark(
+            (self.opening.clone(), self.stored.clone(), self.waiting.clone()),
+            self.unwritten.len(),
+            self.known.clone(),
+        )
+    }
+
+    pub fn take_back(&mut self, Mark(recorded, unwritten, known): Mark) {
+        ((self.opening, self.stored, self.waiting), self.known) = (recorded, known);
+        self.unwritten.truncate(unwritten);
+    }
+}
+
+/// Something of the kiosk's own that outlasts a restart.
+pub fn fact(name: &str, value: &impl Serialize) -> Record {
+    Record { kind: Kind::Fact, id: name.to_owned(), visit: None, is_open: true, body: json!(value) }
+}
+
+/// What came of an input, a line for each thing. Journals store these, and a rerun has to give the same.
+pub fn deeds(effects: &[Effect]) -> Vec<String> {
+    let lines = |lines: &[crate::visit::OrderLine]| describe_lines(lines.iter().map(|it| &it.line));
+    let deed = |effect: &Effect| match effect {
+        Effect::Chosen(choice) => Some(format!("chose: {}", choice.text)),
+        Effect::Decided(decision) => Some(format!("step: {}", decision.step)),
+        Effect::Say(text) => Some(format!("said: {text}")),
+        Effect::Message { to, text } => Some(format!("told {to}: {text}")),
+        Effect::Order(it) if it.removes.is_empty() => Some(format!("order {}: {}", it.id, lines(&it.lines))),
+        Effect::Order(it) => Some(format!("order {}: {}; takes off {}", it.id, lines(&it.lines), lines(&it.removes))),
+        Effect::Bill(bill) => Some(format!("bill: {:.2} {}", bill.total as f64 / 100.0, bill.currency)),
+        Effect::Command(command) => Some(format!("command {}: {}", command.id, describe_command(command))),
+        Effect::Hold(held) => Some(format!("hold: {held}")),
+        Effect::Alert(alert) => Some(format!("alert: {}", alert.text)),
+        Effect::Embed { .. } | Effect::Hush => None,
+    };
+    effects.iter().filter_map(deed).collect()
+}
