@@ -1,10 +1,12 @@
 //! `understudy bench`: how fast a turn is heard on this machine, beside stock whisper.cpp, and what listening costs.
 
 pub mod clips;
+mod fleet;
 mod footprint;
 mod live;
 mod planning;
 mod speed;
+mod stop;
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -14,11 +16,12 @@ use anyhow::Result;
 
 use super::ScenarioArgs;
 use super::models::ModelArgs;
+use crate::mqtt::BrokerAddress;
 use crate::runtime::Offline;
 use crate::speech::{Ears, Hints};
 use crate::visit::{Answer, Hearing, Input};
 
-/// Time speech to options beside stock whisper.cpp, and measure memory, idle load and the planner.
+/// Time speech to options beside stock whisper.cpp, and measure memory, idle load, the planner, a stop and a fleet.
 #[derive(clap::Args, Debug)]
 pub struct Args {
     /// Recordings of one turn each, to time in place of the synthesized ones
@@ -30,6 +33,9 @@ pub struct Args {
     /// How many spoken turns the memory part plays
     #[arg(long, value_name = "N", default_value_t = 40, value_parser = clap::value_parser!(u32).range(1..))]
     turns: u32,
+    /// A broker for the fleet part, which leaves retained messages there; never a shop's own [default: an embedded one]
+    #[arg(long, value_name = "URL")]
+    broker: Option<BrokerAddress>,
     #[command(flatten)]
     models: ModelArgs,
     #[command(flatten)]
@@ -42,10 +48,15 @@ enum Part {
     Speed,
     Planning,
     Live,
+    Stop,
+    Fleet,
 }
 
 pub fn run(args: Args) -> Result<()> {
     let wants = |part| args.only.is_empty() || args.only.contains(&part);
+    if args.only == [Part::Fleet] {
+        return fleet::report(&args, &mut std::io::stdout());
+    }
     let recordings = args.recordings.iter().map(|path| clips::Clip::read(path)).collect::<Result<Vec<_>>>()?;
     let mut kiosk = Offline::new(args.scenario.open_as(&args.models, false)?);
     let mut ears = args.models.ears(kiosk.kiosk.menu())?;
@@ -66,6 +77,13 @@ pub fn run(args: Args) -> Result<()> {
     }
     if wants(Part::Live) {
         live::report(&mut kiosk, ears, &synthesized, stock, out)?;
+    }
+    if wants(Part::Stop) {
+        let ears = args.models.ears(kiosk.kiosk.menu())?;
+        stop::report(&mut kiosk, ears, &mut voice, out)?;
+    }
+    if wants(Part::Fleet) {
+        fleet::report(&args, out)?;
     }
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 use std::sync::Arc;
-use std::sync::mpsc::channel;
+use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
@@ -13,6 +13,7 @@ use super::{new_visit, options, percentile};
 use crate::audio::{Played, RATE, Source};
 use crate::runtime::{HearingEvent, Listener, ListenerSettings, Offline};
 use crate::speech::{Ears, Noticed};
+use crate::visit::Hearing;
 
 const EMPTY_ROOM_SECONDS: f32 = 10.0;
 const HISS: f32 = 0.004;
@@ -37,6 +38,31 @@ impl Source for Replay {
     }
 }
 
+/// The live hearing threads, listening to a recording.
+pub struct Rig {
+    pub listener: Listener,
+    pub started: Instant,
+    heard: Receiver<Option<Hearing>>,
+}
+
+impl Rig {
+    pub fn start(ears: Ears, sound: Arc<[f32]>) -> Self {
+        let ((to_kiosk, heard), started) = (channel(), Instant::now());
+        let on_event = move |event| {
+            if let HearingEvent::Heard(hearing) = event {
+                to_kiosk.send(hearing).ok();
+            }
+        };
+        let settings = ListenerSettings { microphone: String::new(), half_duplex: false, press_to_talk: false };
+        let open = move || Ok(Replay { sound: Arc::clone(&sound), started, given: 0 });
+        Self { listener: Listener::start_on(open, settings, || Ok(ears), Played::default(), on_event), started, heard }
+    }
+
+    pub fn next_turn(&self) -> Result<Option<Hearing>> {
+        self.heard.recv_timeout(PATIENCE).context("the live path missed a turn")
+    }
+}
+
 pub fn report(
     kiosk: &mut Offline,
     mut ears: Ears,
@@ -52,21 +78,13 @@ pub fn report(
     let closings = closings(&mut ears, &sound)?;
     eprintln!("Listening to {} seconds of sound in real time", sound.len() / RATE as usize);
 
-    let (to_kiosk, heard) = channel();
-    let on_event = move |event| {
-        if let HearingEvent::Heard(hearing) = event {
-            to_kiosk.send(hearing).ok();
-        }
-    };
-    let settings = ListenerSettings { microphone: String::new(), half_duplex: false, press_to_talk: false };
-    let (started, time_before) = (Instant::now(), processor_time()?);
-    let open = move || Ok(Replay { sound: Arc::clone(&sound), started, given: 0 });
-    let _listener = Listener::start_on(open, settings, || Ok(ears), Played::default(), on_event);
+    let (time_before, rig) = (processor_time()?, Rig::start(ears, sound));
+    let started = rig.started;
     std::thread::sleep(Duration::from_secs_f32(EMPTY_ROOM_SECONDS));
     let idle_load = (processor_time()? - time_before).div_duration_f32(started.elapsed());
     let mut delays = Vec::new();
     for closing in closings {
-        options(kiosk, heard.recv_timeout(PATIENCE).context("the live path missed a turn")?)?;
+        options(kiosk, rig.next_turn()?)?;
         delays.push(started.elapsed().saturating_sub(closing));
         new_visit(kiosk)?;
     }
