@@ -31,6 +31,7 @@ mod speech;
 mod web;
 
 mod cli;
+mod console;
 mod device_file;
 mod robot;
 mod runtime;

@@ -4,10 +4,12 @@ pub mod bench;
 mod broker;
 mod chat;
 mod check;
+mod console;
 mod demo;
 mod export;
 mod journal;
 pub mod models;
+mod monitor;
 mod rehearse;
 mod replay;
 mod robot;
@@ -37,6 +39,8 @@ enum Command {
     Chat(chat::Args),
     Robot(robot::Args),
     Check(check::Args),
+    Console(console::Args),
+    Monitor(monitor::Args),
     Schema(schema::Args),
     Replay(replay::Args),
     Export(export::Args),
@@ -59,6 +63,8 @@ pub fn main() -> ExitCode {
         Command::Chat(args) => chat::run(args),
         Command::Robot(args) => robot::run(args),
         Command::Check(args) => check::run(args),
+        Command::Console(args) => console::run(args),
+        Command::Monitor(args) => monitor::run(args),
         Command::Schema(args) => schema::run(args),
         Command::Replay(args) => replay::run(args),
         Command::Export(args) => export::run(args),

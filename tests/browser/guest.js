@@ -1,11 +1,18 @@
-// A guest's eyes and fingers for the Rust tests. Usage: node guest.js URL
+// A guest's or an operator's eyes, ears and fingers for the Rust tests. Usage: node guest.js URL
 // Each line in is [one of the steps below, a selector or words], and each line out is "done".
 
 import { createInterface } from "node:readline";
 import { openScreen } from "./chromium.js";
 
 const url = process.argv[2];
-const { browser, page } = await openScreen(url, { width: 800, height: 480 });
+const { browser, page } = await openScreen(new URL(url).origin, { width: 800, height: 480 });
+await page.addInitScript(() => {
+  const start = OscillatorNode.prototype.start;
+  OscillatorNode.prototype.start = function (time) {
+    window.hasSounded = true;
+    start.call(this, time);
+  };
+});
 await page.goto(url);
 
 const steps = {
@@ -17,6 +24,8 @@ const steps = {
     await page.mouse.down();
   },
   "let go": () => page.mouse.up(),
+  resize: ([width, height]) => page.setViewportSize({ width, height }),
+  hear: () => page.waitForFunction(() => window.hasSounded),
   type: async (words) => {
     await page.getByRole("textbox").fill(words);
     await page.keyboard.press("Enter");

@@ -39,7 +39,16 @@ impl Browser {
         self.step("type", words);
     }
 
-    fn step(&mut self, verb: &str, argument: &str) {
+    pub fn resize(&mut self, width: u32, height: u32) {
+        self.step("resize", serde_json::json!([width, height]));
+    }
+
+    /// Waits until the page has played a note.
+    pub fn hear(&mut self) {
+        self.step("hear", "a note");
+    }
+
+    fn step(&mut self, verb: &str, argument: impl serde::Serialize + std::fmt::Display) {
         writeln!(self.0.stdin.as_mut().unwrap(), "{}", serde_json::json!([verb, argument])).unwrap();
         let mut answer = String::new();
         BufReader::new(self.0.stdout.as_mut().unwrap()).read_line(&mut answer).unwrap();

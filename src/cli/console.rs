@@ -1,0 +1,51 @@
+//! `understudy console`: the operators' page for every kiosk and robot on a broker.
+
+use std::io::{IsTerminal, Write};
+use std::net::SocketAddr;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+
+use super::BrokerArgs;
+use crate::console::{self, Hub, Unheard};
+use crate::mqtt::DeviceId;
+use crate::runtime;
+use crate::web::{Server, Token};
+
+/// Serve the staff's page: conversations, the kitchen board, robots, alerts and controls.
+#[derive(clap::Args, Debug)]
+pub struct Args {
+    /// The console's name in MQTT topics.
+    #[arg(long, default_value = "console")]
+    id: DeviceId,
+    /// Where to serve the page; 0.0.0.0:8081 lets a tablet reach it.
+    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8081")]
+    listen: SocketAddr,
+    /// The token that lets a browser in, made if the file is missing [default: token, in the state folder]
+    #[arg(long, value_name = "FILE")]
+    token_file: Option<PathBuf>,
+    /// Where to keep reports until their kiosks have heard them [default: ~/.local/state/understudy/ID]
+    #[arg(long, value_name = "DIR")]
+    state_dir: Option<PathBuf>,
+    #[command(flatten)]
+    broker: BrokerArgs,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let usual = || dirs::state_dir().map(|folder| folder.join("understudy").join(args.id.to_string()));
+    let state_dir = args.state_dir.or_else(usual).context("there is no home folder; name one with --state-dir")?;
+    let (broker, unheard) = (args.broker.open()?, Unheard::open(&state_dir)?);
+    // Even on loopback there is a token, because a guest's browser may run on this machine.
+    let token_file = args.token_file.unwrap_or_else(|| state_dir.join("token"));
+    let token = Token::from_file(&token_file)?;
+    runtime::until_interrupted(async {
+        let hint = token.hint(&token_file, std::io::stdout().is_terminal());
+        let server = Server::bind(args.listen, Some(token)).await?;
+        writeln!(std::io::stdout(), "Console  {}{hint}\nBroker   {}", server.url(), broker.address)?;
+        let hub = Hub::connect(&broker, &args.id, unheard);
+        tokio::select! {
+            ending = console::serve(server, hub.desk.clone()) => Ok(ending?),
+            () = hub.run(|kiosk, order| tracing::debug!("order {order:?} from {kiosk}")) => Ok(()),
+        }
+    })
+}

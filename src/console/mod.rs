@@ -1,0 +1,36 @@
+//! The operators' side: one page for a whole fleet, and a running log of it. See `docs/console.md`.
+//!
+//! It knows the kiosks only as `docs/mqtt.md` describes them, so it works across machines and versions.
+
+mod book;
+mod device;
+mod figures;
+mod fleet;
+mod hub;
+mod kiosk;
+mod log;
+mod loose;
+mod order;
+mod socket;
+mod stock;
+mod talk;
+#[cfg(test)]
+mod tests;
+mod tickets;
+mod unheard;
+
+pub use hub::Hub;
+pub use log::Log;
+pub use socket::serve;
+pub use unheard::Unheard;
+
+/// A time on the console's own steady clock, in milliseconds since it started. Devices' clocks may be a day off.
+type Millis = i64;
+
+/// Three missed heartbeats, and some slack.
+const LONGEST_SILENCE: Millis = 35_000;
+const MOST_DEVICES: usize = 1000;
+
+fn millis_since(start: tokio::time::Instant) -> Millis {
+    start.elapsed().as_millis() as Millis
+}

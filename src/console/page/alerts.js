@@ -1,0 +1,48 @@
+// What needs a person now: kiosks' alerts, kiosks that have gone offline, and a broken link.
+
+import { byId, element, setText } from "./dom.js";
+import { fleet, isLive, kiosks, nameOf } from "./fleet.js";
+import { age, button, icon, settle, showList } from "./parts.js";
+import { control, send } from "./requests.js";
+import { setAlarm } from "./sound.js";
+
+const NO_CONSOLE =
+  "The console cannot be reached. This page is out of date and its buttons, Stop included, do nothing until it is back.";
+const NO_BROKER =
+  "The broker is away. No order or alert arrives, and Stop cannot get through. Kiosks keep their orders until it is back.";
+
+let isLinkSilenced = false;
+
+export function showAlerts() {
+  const alerts = kiosks().flatMap(({ id, device, kiosk }) => {
+    const lost = device.lost === null ? [] : [{ id: "", text: "This kiosk has gone offline.", since: device.lost }];
+    const all = device.silenced ? [] : [...lost, ...kiosk.alerts];
+    return all.map((alert) => ({ ...alert, kiosk: id, name: nameOf(id), online: device.online }));
+  });
+  alerts.sort((one, other) => one.since - other.since);
+  showList("alerts", alerts, row);
+
+  const isBroken = fleet.linked === false || fleet.connected === false;
+  isLinkSilenced &&= !isLive();
+  byId("link").hidden = !isBroken;
+  setText("link-text", fleet.linked ? NO_BROKER : NO_CONSOLE);
+  byId("silence-link").hidden = isLinkSilenced;
+  byId("silence-link").onclick = () => {
+    isLinkSilenced = true;
+    showAlerts();
+  };
+  // Without a link no alert can be acknowledged, so the one button silences them all.
+  setAlarm(isBroken ? !isLinkSilenced : alerts.length > 0);
+  document.title = `${alerts.length > 0 ? `(${alerts.length}) ` : ""}Understudy console`;
+}
+
+/** @param {{ id: string, text: string, since: number, kiosk: string, name: string, online: boolean }} alert */
+function row({ id, text, since, kiosk, name, online }) {
+  const answer = button(online ? "Acknowledge" : "Silence", "", () => {
+    settle("alerts");
+    if (online) control([kiosk], { command: "acknowledge", alert: id }, "Acknowledge");
+    else send("Silence", { silence: kiosk });
+  });
+  const words = element("p", "", element("strong", "place", name), " ", text);
+  return element("li", "banner alert", icon("bell"), words, age(since), answer);
+}

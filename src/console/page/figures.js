@@ -1,0 +1,125 @@
+// The last hour: how long guests waited, and how often the first option was the one that they meant.
+
+/** @import { Summary } from "./types.js" */
+
+import { element, redraw } from "./dom.js";
+import { fleet } from "./fleet.js";
+import { svg } from "./parts.js";
+
+const [WIDTH, HEIGHT] = [600, 270];
+const AREA = { left: 58, right: WIDTH - 16, top: 12, bottom: HEIGHT - 30 };
+const RANKS = ["first", "second", "third", "later"];
+
+/** @param {number | null} ms */
+function duration(ms) {
+  if (ms === null) return "–";
+  return ms < 1000 ? `${Number(ms.toFixed(ms < 10 ? 1 : 0))} ms` : `${Number((ms / 1000).toFixed(1))} s`;
+}
+
+const percent = (/** @type {number} */ share) => `${Math.round(100 * share)}%`;
+const choices = (/** @type {Summary} */ { chosen }) => chosen.reduce((sum, count) => sum + count, 0);
+
+export function showFigures() {
+  if (!fleet.figures) return;
+  const { hour, minutes } = fleet.figures;
+  redraw("figures-view", fleet.figures, () => {
+    const oldest = Math.max(0, ...minutes.map(([ago]) => ago));
+    const span = [10, 30].find((length) => oldest < length) ?? 60;
+    const share = (/** @type {number} */ rank) =>
+      choices(hour) ? percent((hour.chosen[rank] ?? 0) / choices(hour)) : "–";
+    return [
+      tile(String(hour.turns), "guests’ turns in the last hour"),
+      tile(duration(hour.median_ms), "median wait for an answer"),
+      tile(duration(hour.p95_ms), "19 in 20 came within"),
+      tile(share(0), "took the first option"),
+      figure("Time to answer", ["median", "95th percentile"], latency(minutes, span)),
+      figure(
+        "Which option guests took",
+        RANKS.map((name, rank) => `${name} ${share(rank)}`),
+        options(minutes, span),
+      ),
+    ];
+  });
+}
+
+/**
+ * @param {string} value
+ * @param {string} label
+ */
+const tile = (value, label) => element("p", "tile card", element("strong", "", value), label);
+
+/**
+ * @param {string} title
+ * @param {string[]} series
+ * @param {Element[]} shapes
+ */
+function figure(title, series, shapes) {
+  const legend = element("ul", "legend", ...series.map((name, at) => element("li", `series-${at}`, name)));
+  const plot = svg("svg", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": title }, ...shapes);
+  return element("figure", "card", element("h2", "", title), legend, plot);
+}
+
+/**
+ * @param {number} span in minutes
+ * @param {number} highest
+ * @param {(value: number) => string} label
+ */
+function axes(span, highest, label) {
+  const step = (AREA.right - AREA.left) / span;
+  const x = (/** @type {number} */ ago) => AREA.right - (ago + 0.5) * step;
+  const y = (/** @type {number} */ value) => AREA.bottom - (value / highest) * (AREA.bottom - AREA.top);
+  const levels = [0, 0.25, 0.5, 0.75, 1].flatMap((share) => [
+    svg("path", { class: "grid", d: `M${AREA.left} ${y(share * highest)}H${AREA.right}` }),
+    svg("text", { x: AREA.left - 8, y: y(share * highest) + 4, "text-anchor": "end" }, label(share * highest)),
+  ]);
+  const times = [0, span / 2, span - 1].map((ago) =>
+    svg("text", { x: x(ago), y: HEIGHT - 8, "text-anchor": "middle" }, ago === 0 ? "now" : `${ago} min ago`),
+  );
+  return { x, y, step, frame: [...levels, ...times] };
+}
+
+/**
+ * @param {[number, Summary][]} minutes
+ * @param {number} span
+ */
+function latency(minutes, span) {
+  const slowest = Math.max(4, ...minutes.map(([, summary]) => summary.p95_ms ?? 0));
+  const magnitude = 10 ** Math.floor(Math.log10(slowest));
+  const highest = magnitude * ([1, 2, 4, 8].find((round) => round * magnitude >= slowest) ?? 10);
+  const { x, y, frame } = axes(span, highest, duration);
+  const lines = /** @type {const} */ (["median_ms", "p95_ms"]).map((measure, series) => {
+    const points = minutes.flatMap(([ago, { [measure]: ms }]) => (ms === null ? [] : [{ ago, ms }]));
+    // A minute without guests breaks the line.
+    const path = points.map(({ ago, ms }, at) => `${points[at - 1]?.ago === ago + 1 ? "L" : "M"}${x(ago)} ${y(ms)}`);
+    const dots = points.map(({ ago, ms }) =>
+      svg("circle", { cx: x(ago), cy: y(ms), r: 3 }, svg("title", {}, duration(ms))),
+    );
+    return svg("g", { class: `series-${series}` }, svg("path", { class: "line", d: path.join("") }), ...dots);
+  });
+  return [...frame, ...lines.reverse()];
+}
+
+/**
+ * @param {[number, Summary][]} minutes
+ * @param {number} span
+ */
+function options(minutes, span) {
+  const { x, y, step, frame } = axes(span, 1, percent);
+  const bars = minutes.flatMap(([ago, summary]) => {
+    let below = 0;
+    return summary.chosen.flatMap((count, rank) => {
+      if (count === 0) return [];
+      const [bottom, top] = [y(below / choices(summary)), y((below + count) / choices(summary))];
+      below += count;
+      const box = {
+        class: `series-${rank}`,
+        x: x(ago) - 0.36 * step,
+        y: top,
+        width: 0.72 * step,
+        height: bottom - top,
+      };
+      return [svg("rect", box, svg("title", {}, `${RANKS[rank]}: ${count} of ${choices(summary)}`))];
+    });
+  });
+  return [...frame, ...bars];
+}

@@ -1,0 +1,137 @@
+//! The kitchen board's tickets: each order with its amendments merged in.
+
+use serde::Serialize;
+
+use super::Millis;
+use super::book::Entry;
+use super::order::{Line, Stage};
+
+#[derive(Debug, Default, Serialize)]
+pub struct Ticket {
+    /// The order and its amendments. Staff's reports are about all that they saw of these.
+    pub orders: Vec<String>,
+    /// Those of `orders` that nobody has answered.
+    pub unanswered: Vec<String>,
+    /// Those of `orders` that wait for staff.
+    pub waiting: Vec<String>,
+    pub stage: Stage,
+    pub billed: bool,
+    pub paid: bool,
+    pub changed: bool,
+    /// It amends an order that is not on this ticket.
+    pub is_amendment: bool,
+    pub since: Millis,
+    pub number: Option<String>,
+    pub place: String,
+    pub name: Option<String>,
+    pub takeaway: Option<bool>,
+    pub rows: Vec<Row>,
+    pub notes: Vec<String>,
+    pub allergies: Vec<String>,
+    pub total: i64,
+    pub currency: String,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Row {
+    /// Its quantity is what is still wanted.
+    #[serde(flatten)]
+    pub line: Line,
+    pub order: String,
+    pub removed: u64,
+    pub added: bool,
+    pub made: bool,
+}
+
+pub fn tickets(entries: &[Entry]) -> Vec<Ticket> {
+    let standing = || entries.iter().filter(|entry| entry.progress.stage != Stage::Void);
+    let mut groups: Vec<Vec<&Entry>> = Vec::new();
+    for entry in standing() {
+        let amended = groups.iter_mut().find(|group| {
+            // A change that waits for staff must not reach the cooks through an order that does not.
+            let may_join = group[0].waits_for_staff || !entry.waits_for_staff;
+            may_join && group.iter().any(|it| entry.order.amends.as_ref() == Some(&it.order.id))
+        });
+        match amended {
+            Some(group) => group.push(entry),
+            None => groups.push(vec![entry]),
+        }
+    }
+    let mut tickets: Vec<Ticket> = groups.iter().map(|group| merge(group)).collect();
+    for (at, group) in groups.iter().enumerate() {
+        for entry in group {
+            entry.order.removes.iter().for_each(|line| remove(&mut tickets, at, entry, line));
+        }
+        // An allergy lasts the visit, so one stated with the dessert also marks the soup that is still on the stove.
+        let visit = &group[0].order.visit;
+        let of_the_visit = entries.iter().filter(|it| visit.is_some() && it.order.visit == *visit);
+        of_the_visit.for_each(|it| _ = add_new(&mut tickets[at].allergies, &it.order.allergies));
+    }
+    tickets.retain(|it| !(it.orders.is_empty() || (it.stage == Stage::Collected && it.paid)));
+    tickets
+}
+
+fn merge(group: &[&Entry]) -> Ticket {
+    let first = group[0];
+    let mut ticket = Ticket {
+        stage: Stage::Collected,
+        paid: true,
+        changed: group.len() > 1,
+        is_amendment: first.order.amends.is_some(),
+        since: first.since,
+        number: first.order.number.clone(),
+        place: first.order.place.clone(),
+        currency: first.order.currency.clone(),
+        ..Ticket::default()
+    };
+    for (at, Entry { order, progress, billed, waits_for_staff, closed, .. }) in group.iter().enumerate() {
+        let (added, made) = (at > 0, progress.stage >= Stage::Ready);
+        let row = |line: &Line| Row { line: line.clone(), order: order.id.clone(), removed: 0, added, made };
+        ticket.rows.extend(order.lines.iter().map(row));
+        ticket.name = order.name.clone().or(ticket.name);
+        ticket.takeaway = order.takeaway.or(ticket.takeaway);
+        ticket.total = ticket.total.saturating_add(order.total);
+        let has_news = add_new(&mut ticket.notes, &order.notes) | add_new(&mut ticket.allergies, &order.allergies);
+        if *closed {
+            continue;
+        }
+        // A new name does not send a finished dish back to the cooks. A new line, note or allergy does.
+        let is_first_open = ticket.orders.is_empty();
+        if is_first_open || has_news || !order.lines.is_empty() {
+            ticket.stage = ticket.stage.min(progress.stage);
+        }
+        ticket.paid &= progress.paid || (!is_first_open && order.total <= 0);
+        ticket.billed |= billed;
+        ticket.orders.push(order.id.clone());
+        if *waits_for_staff {
+            ticket.waiting.push(order.id.clone());
+        } else if progress.stage == Stage::Unanswered {
+            ticket.unanswered.push(order.id.clone());
+        }
+    }
+    ticket
+}
+
+/// Takes a line off whichever ticket has it. Failing that, the amendment's own ticket shows it struck out.
+fn remove(tickets: &mut [Ticket], own: usize, amendment: &Entry, line: &Line) {
+    let within_reach = tickets.iter_mut().enumerate().filter(|(at, _)| *at == own || !amendment.waits_for_staff);
+    let mut rows = within_reach.flat_map(|(_, ticket)| &mut ticket.rows);
+    if let Some(row) = rows.find(|row| !line.id.is_empty() && row.line.id == line.id) {
+        let taken = line.quantity.min(row.line.quantity);
+        (row.line.quantity, row.removed) = (row.line.quantity - taken, row.removed + taken);
+    } else {
+        let (order, removed, line) = (amendment.order.id.clone(), line.quantity, Line { quantity: 0, ..line.clone() });
+        tickets[own].rows.push(Row { line, order, removed, added: false, made: false });
+    }
+}
+
+/// Says whether any was new.
+fn add_new(known: &mut Vec<String>, more: &[String]) -> bool {
+    let before = known.len();
+    for text in more {
+        if !known.contains(text) {
+            known.push(text.clone());
+        }
+    }
+    known.len() > before
+}

@@ -1,0 +1,54 @@
+//! Keeps the reports that kiosks have not heard yet in a file, so that a restart puts no finished dish back on the board.
+
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+
+use crate::mqtt::DeviceId;
+use crate::mqtt::wire::OrderStatus;
+
+pub type Reports = Vec<(DeviceId, OrderStatus)>;
+
+/// The default keeps them nowhere.
+#[derive(Default)]
+pub struct Unheard {
+    path: Option<PathBuf>,
+    pub(super) reports: Reports,
+}
+
+impl Unheard {
+    pub fn open(folder: &Path) -> anyhow::Result<Self> {
+        let path = folder.join("unheard.json");
+        let cure = || format!("cannot keep state in {}; choose a folder with --state-dir", folder.display());
+        std::fs::create_dir_all(folder).with_context(cure)?;
+        let reports = match std::fs::read(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
+            bytes => serde_json::from_slice(&bytes.with_context(cure)?).unwrap_or_else(|error| {
+                tracing::warn!("passed over {} ({error}); check the board for finished orders", path.display());
+                Vec::new()
+            }),
+        };
+        Ok(Self { path: Some(path), reports })
+    }
+
+    /// Writes only when something has changed.
+    pub(super) fn store(&mut self, reports: Reports) {
+        if reports != self.reports {
+            self.reports = reports;
+            if let Some(path) = &self.path
+                && let Err(error) = replace(path, &self.reports)
+            {
+                tracing::warn!("cannot write {}: {error}", path.display());
+            }
+        }
+    }
+}
+
+fn replace(path: &Path, reports: &Reports) -> anyhow::Result<()> {
+    let mut file = tempfile::NamedTempFile::new_in(path.parent().context("it is in no folder")?)?;
+    file.write_all(&serde_json::to_vec(reports)?)?;
+    file.as_file().sync_all()?;
+    file.persist(path)?;
+    Ok(())
+}
