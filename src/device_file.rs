@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
-use anyhow::{Context, bail};
+use anyhow::bail;
 use include_dir::{Dir, include_dir};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use toml::Spanned;
 
 use crate::problem::{Problem, Problems, Source, did_you_mean};
+use crate::text_file;
 
 static BUNDLED: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/devices");
 
@@ -38,8 +39,7 @@ impl DeviceFile {
         if !path.exists() {
             bail!("no {} {name:?}, bundled or as a file; {}", self.called, did_you_mean(name, self.bundled()));
         }
-        let bytes = std::fs::read(path).with_context(|| format!("cannot read {name}; name a profile's TOML file"))?;
-        Ok((Source::decode(name, &bytes), path.parent()))
+        Ok((text_file::read(path)?, path.parent()))
     }
 
     /// The version is read first, because a later format may have keys that this one refuses.

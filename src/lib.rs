@@ -35,6 +35,7 @@ mod console;
 mod device_file;
 mod robot;
 mod runtime;
+mod text_file;
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> std::process::ExitCode {

@@ -31,7 +31,7 @@ pub fn run(args: Args) -> Result<()> {
     let profile = args.device.as_deref().map(Profile::load).transpose()?.unwrap_or_default();
     let repertoire = args.scenario.or(&profile).repertoire()?;
     let (scenario, menu) = (&repertoire.scenario, &repertoire.menu);
-    let robot_profile = args.robot_profile;
+    let robot_profile = args.robot_profile.or(profile.robot_profile);
     if let Some(name) = &robot_profile {
         RobotProfile::load(name)?.check(scenario, &repertoire.place)?;
     }

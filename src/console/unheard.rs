@@ -4,11 +4,20 @@ use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
+use serde::{Deserialize, Serialize};
 
 use crate::mqtt::DeviceId;
 use crate::mqtt::wire::OrderStatus;
 
 pub type Reports = Vec<(DeviceId, OrderStatus)>;
+
+const FORMAT: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    format: u32,
+    reports: Reports,
+}
 
 /// The default keeps them nowhere.
 #[derive(Default)]
@@ -24,7 +33,7 @@ impl Unheard {
         std::fs::create_dir_all(folder).with_context(cure)?;
         let reports = match std::fs::read(&path) {
             Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
-            bytes => serde_json::from_slice(&bytes.with_context(cure)?).unwrap_or_else(|error| {
+            bytes => parse(&bytes.with_context(cure)?).unwrap_or_else(|error| {
                 tracing::warn!("passed over {} ({error}); check the board for finished orders", path.display());
                 Vec::new()
             }),
@@ -45,9 +54,15 @@ impl Unheard {
     }
 }
 
+fn parse(bytes: &[u8]) -> anyhow::Result<Reports> {
+    let Stored { format, reports } = serde_json::from_slice(bytes)?;
+    anyhow::ensure!(format == FORMAT, "it has format {format}, and this version reads format {FORMAT}");
+    Ok(reports)
+}
+
 fn replace(path: &Path, reports: &Reports) -> anyhow::Result<()> {
     let mut file = tempfile::NamedTempFile::new_in(path.parent().context("it is in no folder")?)?;
-    file.write_all(&serde_json::to_vec(reports)?)?;
+    file.write_all(&serde_json::to_vec(&Stored { format: FORMAT, reports: reports.clone() })?)?;
     file.as_file().sync_all()?;
     file.persist(path)?;
     Ok(())

@@ -8,6 +8,7 @@ use include_dir::{Dir, include_dir};
 use crate::menu::Menu;
 use crate::problem::{Problems, Source, did_you_mean};
 use crate::scenario::Scenario;
+use crate::text_file::read;
 
 static BUNDLED: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/corpus");
 
@@ -18,11 +19,6 @@ pub struct Corpus {
     pub menu: Source,
     /// In the order of their names, so that a seed gives the same visit on any machine.
     pub performances: Vec<Source>,
-}
-
-fn read(path: &Path) -> Result<Source> {
-    let bytes = std::fs::read(path).with_context(|| format!("cannot read {}; check the path", path.display()))?;
-    Ok(Source::decode(path.display().to_string(), &bytes))
 }
 
 impl Corpus {

@@ -6,11 +6,8 @@ use super::profile::{KitchenChoice, RobotChoice};
 use super::{Kiosk, Live, Sound};
 use crate::journal::Journal;
 use crate::mqtt::{Broker, DeviceId};
-use crate::robot::{Durations, RobotProfile, SimulatedKitchen, SimulatedRobot};
-use crate::scenario::{By, Mode, Scenario};
+use crate::robot::{RobotProfile, SimulatedKitchen, SimulatedRobot};
 
-/// For an action whose scenario gives no `seconds`.
-const USUAL_SECONDS: u32 = 3;
 const USUAL_LONG_OUTAGE: Duration = Duration::from_secs(600);
 
 pub struct Site {
@@ -52,17 +49,12 @@ impl Site {
     /// Goes on from the journal, and connects the kiosk and whatever is simulated. It needs a Tokio runtime.
     pub fn open(self, kiosk: &Kiosk, sound: Sound, broker: &Broker, journal: Journal) -> anyhow::Result<Live> {
         if let (RobotChoice::Simulated, Some(id)) = (&self.robot, self.robot_id()) {
-            tokio::spawn(SimulatedRobot::connect(broker, id, robot_durations(kiosk.scenario())).run(|_| {}));
+            let durations = self.robot_profile.durations(kiosk.scenario());
+            tokio::spawn(SimulatedRobot::connect(broker, id, durations).run(|_| {}));
         }
         if self.kitchen == KitchenChoice::Simulated {
             tokio::spawn(SimulatedKitchen::connect(broker, &self.id).run());
         }
         Live::start(self, kiosk, sound, broker, journal)
     }
-}
-
-/// A scenario's robot actions, and how long a simulated robot takes over each.
-pub fn robot_durations(scenario: &Scenario) -> Durations {
-    let actions = scenario.kinds.iter().filter(|kind| kind.mode == Mode::Action && kind.rule.by == Some(By::Robot));
-    actions.map(|it| (it.name.clone(), Duration::from_secs(it.rule.seconds.unwrap_or(USUAL_SECONDS).into()))).collect()
 }

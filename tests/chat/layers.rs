@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 const CORE: [&str; 10] =
     ["problem", "menu", "scenario", "language", "ledger", "memory", "planner", "options", "visit", "learn"];
 const ADAPTERS: [&str; 6] = ["audio", "journal", "speech", "mqtt", "web", "models"];
-const WIRING: [&str; 5] = ["device_file", "robot", "runtime", "console", "cli"];
+const WIRING: [&str; 6] = ["text_file", "device_file", "robot", "runtime", "console", "cli"];
 
 /// Each source file of a module, without its tests.
 fn sources(path: PathBuf) -> Vec<(PathBuf, String)> {

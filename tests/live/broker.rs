@@ -115,10 +115,15 @@ impl Watcher {
 
     /// Types words at the kiosk, chooses the first option, and gives the turn that follows.
     pub fn say_and_choose(&mut self, words: &str) -> Value {
-        self.send("kiosk/input", json!({"say": words}));
-        let offer = self.expect("kiosk/turns", |turn| turn["heard"] == words);
-        self.send("kiosk/input", json!({"choose": 0, "turn": offer["turn"], "visit": offer["visit"]}));
-        self.expect("kiosk/turns", |turn| turn["turn"] != offer["turn"])
+        self.say_and_choose_at("kiosk", words)
+    }
+
+    fn say_and_choose_at(&mut self, kiosk: &str, words: &str) -> Value {
+        let (input, turns) = (format!("{kiosk}/input"), format!("{kiosk}/turns"));
+        self.send(&input, json!({"say": words}));
+        let offer = self.expect(&turns, |turn| turn["heard"] == words);
+        self.send(&input, json!({"choose": 0, "turn": offer["turn"], "visit": offer["visit"]}));
+        self.expect(&turns, |turn| turn["turn"] != offer["turn"])
     }
 
     /// Sends an operator's command, and gives the answer.
@@ -140,7 +145,22 @@ impl Watcher {
     }
 
     pub fn place_order(&mut self, words: &str) {
-        self.say_and_choose(words);
-        assert_eq!(self.say_and_choose("Yes, that's right.")["placed"], true);
+        self.place_order_at("kiosk", words);
+    }
+
+    pub fn place_order_at(&mut self, kiosk: &str, words: &str) {
+        self.say_and_choose_at(kiosk, words);
+        assert_eq!(self.say_and_choose_at(kiosk, "Yes, that's right.")["placed"], true);
+    }
+
+    /// Plays a kitchen that has the kiosk's next order ready at once.
+    pub fn cook(&mut self, kiosk: &str) -> Value {
+        let order = self.next(&format!("{kiosk}/orders"));
+        self.send(&format!("{kiosk}/orders/status"), json!({"id": order["id"], "state": "ready"}));
+        order
+    }
+
+    pub fn wait_served(&mut self, kiosk: &str) {
+        self.expect(&format!("{kiosk}/state"), |state| state["view"]["order"][0]["stage"] == "served");
     }
 }

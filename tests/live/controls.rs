@@ -4,17 +4,15 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::broker::{Mosquitto, Watcher};
-use crate::browser::Browser;
 use crate::process::Kiosk;
 use crate::protocol::REAL_PARTS;
 use crate::security::get;
 
 /// A kiosk whose robot, played by the test, has just been sent for a lemonade.
-fn robot_under_way(mqtt: &mut Watcher) -> Value {
+pub fn robot_under_way(mqtt: &mut Watcher) -> Value {
     mqtt.wait_online("kiosk");
     mqtt.place_order("A lemonade, please.");
-    let order = mqtt.next("kiosk/orders");
-    mqtt.send("kiosk/orders/status", json!({"id": order["id"], "state": "ready"}));
+    mqtt.cook("kiosk");
     mqtt.next("tray/commands")
 }
 
@@ -52,23 +50,6 @@ fn a_command_expires_by_the_robots_clock_when_that_is_a_day_off() {
     let _kiosk = Kiosk::start(&format!("{} {REAL_PARTS}", mosquitto.flag()));
     let ahead = time(&robot_under_way(&mut mqtt)["expires_at"]).duration_since(yesterday).as_secs();
     assert!((119..3600).contains(&ahead), "{ahead}");
-}
-
-#[test]
-fn a_guests_stop_holds_a_robot_that_serves_another_table_and_shows_as_unconfirmed_until_it_answers() {
-    let kiosk = Kiosk::start(REAL_PARTS);
-    let (mut mqtt, mut page) = (Watcher::connect(kiosk.broker_port), Browser::open(&kiosk.screen));
-    mqtt.wait_online("kiosk");
-    mqtt.send("tray/results", json!({"id": "another table's", "state": "running"}));
-    mqtt.command(json!({"command": "say", "text": "<b>Welcome</b>"}));
-    page.see("#said :text('<b>Welcome</b>')");
-    page.tap("#stop");
-    let hold = mqtt.next("tray/hold");
-    page.see("#held :text('Stop not confirmed')");
-    mqtt.expect("kiosk/alerts", |alert| alert["kind"] == "stop-unconfirmed");
-    mqtt.send("tray/results", json!({"id": hold["id"], "state": "finished"}));
-    page.see("#held :text('The robot has stopped')");
-    page.see_no("#carry-on");
 }
 
 #[test]
@@ -139,21 +120,6 @@ fn staff_amend_an_order_and_the_guest_is_told_and_not_charged() {
     assert_eq!((&amendment["removes"][0], &amendment["notes"][0]), (&order["lines"][1], &json!("No ice")));
     mqtt.expect("kiosk/decisions", |decision| decision["step"] == "waiter says sorry-void");
     mqtt.expect("kiosk/state", |state| state["view"]["total"] == order["lines"][0]["price"]);
-}
-
-#[test]
-fn a_flood_is_refused_but_a_stop_behind_it_is_not() {
-    let mosquitto = Mosquitto::start();
-    let _kiosk = Kiosk::start(&format!("{} {REAL_PARTS}", mosquitto.flag()));
-    let mut mqtt = Watcher::connect(mosquitto.port);
-    mqtt.wait_online("kiosk");
-    assert!(
-        mqtt.control("kiosk", json!({"command": "say", "text": "x".repeat(501)}))["error"].to_string().contains("500")
-    );
-    (0..900).for_each(|_| mqtt.send("kiosk/control", "{"));
-    mqtt.send("kiosk/control", json!({"command": "stop", "id": 7, "visit": "long over"}));
-    assert_eq!(mqtt.next("tray/hold")["held"], true);
-    mqtt.expect("kiosk/control/result", |result| result["error"].to_string().contains("too many requests"));
 }
 
 #[test]

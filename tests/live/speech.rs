@@ -12,7 +12,7 @@ use crate::process::{Kiosk, Process, understudy, wait_until};
 pub struct VirtualRoom {
     pub server: String,
     _process: Process,
-    folder: TempDir,
+    pub folder: TempDir,
 }
 
 impl VirtualRoom {

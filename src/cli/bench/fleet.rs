@@ -16,8 +16,8 @@ use crate::journal::Journal;
 use crate::language::phrase;
 use crate::menu::Line;
 use crate::mqtt::{Broker, Channel, DeviceId, Link, LinkEvent, Login, Received, random_id, start_embedded_broker};
-use crate::robot::SimulatedRobot;
-use crate::runtime::{Kiosk, KitchenChoice, RobotChoice, Site, Sound, robot_durations};
+use crate::robot::{RobotProfile, SimulatedRobot};
+use crate::runtime::{Kiosk, KitchenChoice, RobotChoice, Site, Sound};
 use crate::visit::Opening;
 
 const SIZES: [usize; 2] = [10, 100];
@@ -60,7 +60,8 @@ async fn run(kiosk: &Kiosk, broker: &Broker, size: usize) -> Result<Shift> {
     let channels = [Channel::Turns, Channel::State, Channel::Orders, Channel::Results];
     let mut link = Link::open_unseen(broker, channels.map(Channel::of_everyone).into());
     for robot in 0..size / KIOSKS_TO_A_ROBOT {
-        let at_once = robot_durations(kiosk.scenario()).into_keys().map(|action| (action, Duration::ZERO)).collect();
+        let actions = RobotProfile::default().durations(kiosk.scenario());
+        let at_once = actions.into_keys().map(|action| (action, Duration::ZERO)).collect();
         tasks.spawn(SimulatedRobot::connect(broker, id("robot", robot)?, at_once).run(|_| {}));
     }
     for index in 0..size {
@@ -123,8 +124,11 @@ impl Shift {
     }
 
     fn speak(&mut self, link: &Link) {
-        for (id, guest) in self.guests.iter_mut().filter(|(_, guest)| guest.due.is_some_and(|due| due <= Instant::now())) {
-            let inputs = [json!({"say": self.words}), json!({"choose": 0}), json!({"say": "Yes."}), json!({"choose": 0})];
+        for (id, guest) in
+            self.guests.iter_mut().filter(|(_, guest)| guest.due.is_some_and(|due| due <= Instant::now()))
+        {
+            let inputs =
+                [json!({"say": self.words}), json!({"choose": 0}), json!({"say": "Yes."}), json!({"choose": 0})];
             link.publish(&id.topic(Channel::Input), &inputs[guest.step]);
             (guest.step, guest.due, guest.sent) = (guest.step + 1, None, Some(Instant::now()));
         }
@@ -156,7 +160,9 @@ impl Shift {
                     guest.due = after_thought;
                 }
             }
-            _ if payload["view"]["order"][0]["stage"] == *self.last_stage && guest.served_in != payload["view"]["visit"] => {
+            _ if payload["view"]["order"][0]["stage"] == *self.last_stage
+                && guest.served_in != payload["view"]["visit"] =>
+            {
                 link.publish(&from.topic(Channel::Input), &json!({"reset": true}));
                 (guest.step, guest.visits, guest.served_in) = (0, guest.visits + 1, payload["view"]["visit"].clone());
             }

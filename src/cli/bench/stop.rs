@@ -28,7 +28,9 @@ pub fn report(kiosk: &mut Offline, mut ears: Ears, voice: &mut Voice, out: &mut 
     ears.expect(new_visit(kiosk)?);
     let rig = Rig::start(ears, sound.into());
     writeln!(out, "\nFrom the end of a spoken stop to the decision to hold, median of {}", STOPS.len())?;
-    for (ends, (is_under_way, name)) in ends.chunks(STOPS.len()).zip([(true, "with a robot under way"), (false, "as an ordinary turn")]) {
+    for (ends, (is_under_way, name)) in
+        ends.chunks(STOPS.len()).zip([(true, "with a robot under way"), (false, "as an ordinary turn")])
+    {
         rig.listener.watch_for_stop(is_under_way);
         let mut delays = Vec::new();
         for end in ends {

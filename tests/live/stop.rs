@@ -1,0 +1,91 @@
+//! Stop gets through whatever else the kiosk is doing.
+
+use std::os::unix::fs::PermissionsExt;
+use std::process::Command;
+
+use serde_json::json;
+use tempfile::TempDir;
+
+use crate::broker::{Mosquitto, Watcher};
+use crate::browser::Browser;
+use crate::controls::robot_under_way;
+use crate::process::{Kiosk, Process, wait_until};
+use crate::protocol::REAL_PARTS;
+use crate::speech::VirtualRoom;
+
+/// Stands before the real one on PATH, and holds the voice up for as long as the kiosk lives.
+const STUCK_ESPEAK: &str = "#!/bin/sh\ntouch \"$0.stuck\"\nexec tail --pid=$PPID -f /dev/null\n";
+
+#[test]
+fn a_guests_stop_holds_a_robot_that_serves_another_table_and_shows_as_unconfirmed_until_it_answers() {
+    let kiosk = Kiosk::start(REAL_PARTS);
+    let (mut mqtt, mut page) = (Watcher::connect(kiosk.broker_port), Browser::open(&kiosk.screen));
+    mqtt.wait_online("kiosk");
+    mqtt.send("tray/results", json!({"id": "another table's", "state": "running"}));
+    mqtt.command(json!({"command": "say", "text": "<b>Welcome</b>"}));
+    page.see("#said :text('<b>Welcome</b>')");
+    page.tap("#stop");
+    let hold = mqtt.next("tray/hold");
+    page.see("#held :text('Stop not confirmed')");
+    mqtt.expect("kiosk/alerts", |alert| alert["kind"] == "stop-unconfirmed");
+    mqtt.send("tray/results", json!({"id": hold["id"], "state": "finished"}));
+    page.see("#held :text('The robot has stopped')");
+    page.see_no("#carry-on");
+}
+
+#[test]
+fn a_flood_is_refused_but_a_stop_behind_it_is_not() {
+    let mosquitto = Mosquitto::start();
+    let _kiosk = Kiosk::start(&format!("{} {REAL_PARTS}", mosquitto.flag()));
+    let mut mqtt = Watcher::connect(mosquitto.port);
+    mqtt.wait_online("kiosk");
+    assert!(
+        mqtt.control("kiosk", json!({"command": "say", "text": "x".repeat(501)}))["error"].to_string().contains("500")
+    );
+    (0..900).for_each(|_| mqtt.send("kiosk/control", "{"));
+    mqtt.send("kiosk/control", json!({"command": "stop", "id": 7, "visit": "long over"}));
+    assert_eq!(mqtt.next("tray/hold")["held"], true);
+    mqtt.expect("kiosk/control/result", |result| result["error"].to_string().contains("too many requests"));
+}
+
+#[test]
+fn a_tapped_stop_and_an_operators_wait_for_neither_the_voice_nor_the_recognizer() {
+    let (room, mosquitto, folder) = (VirtualRoom::start(), Mosquitto::start(), TempDir::new().unwrap());
+    let espeak = folder.path().join("espeak-ng");
+    std::fs::write(&espeak, STUCK_ESPEAK).unwrap();
+    std::fs::set_permissions(&espeak, PermissionsExt::from_mode(0o755)).unwrap();
+    let path = format!("{}:{}", folder.path().display(), std::env::var("PATH").unwrap());
+    let flags = format!("{} {REAL_PARTS} --microphone default --speaker default --press-to-talk", mosquitto.flag());
+    let kiosk = Kiosk::start_with(&flags, |command| _ = command.env("PULSE_SERVER", &room.server).env("PATH", path));
+    let (mut mqtt, mut page) = (Watcher::connect(mosquitto.port), Browser::open(&kiosk.screen));
+    robot_under_way(&mut mqtt);
+    wait_until("the voice is stuck", || espeak.with_extension("stuck").exists());
+
+    // Each pause sets Whisper to work on all that came before it, and the turn lasts until the button is let go.
+    assert!(room.run("espeak-ng", &["-w", "long.wav", &"I would also like some soup. ".repeat(40)]));
+    page.while_holding("#press-to-talk", || {
+        let mut play = Command::new("paplay");
+        play.args(["-d", "mic", "long.wav"]).env("PULSE_SERVER", &room.server).current_dir(&room.folder);
+        let _talk = Process::start(&mut play);
+        mqtt.expect("kiosk/state", |state| state["listening"] == "hearing");
+        mqtt.command(json!({"command": "stop"}));
+        assert_eq!(mqtt.next("tray/hold")["held"], true);
+        assert!(mqtt.unread.iter().all(|(_, turn)| !turn["heard"].to_string().contains("soup")));
+    });
+    mqtt.command(json!({"command": "release"}));
+    mqtt.expect("tray/hold", |hold| hold["held"] == false);
+    page.tap("#stop");
+    mqtt.expect("tray/hold", |hold| hold["held"] == true);
+}
+
+#[test]
+fn a_spoken_stop_holds_a_robot_that_is_under_way() {
+    let (room, mosquitto) = (VirtualRoom::start(), Mosquitto::start());
+    let flags = format!("{} {REAL_PARTS} --microphone default", mosquitto.flag());
+    let _kiosk = Kiosk::start_with(&flags, |command| _ = command.env("PULSE_SERVER", &room.server));
+    let mut mqtt = Watcher::connect(mosquitto.port);
+    robot_under_way(&mut mqtt);
+    mqtt.expect("kiosk/state", |state| state["listening"] == "ready");
+    room.say("Stop the robot!");
+    assert_eq!(mqtt.next("tray/hold")["held"], true);
+}
