@@ -28,6 +28,8 @@ const CANCELLER_REACH: usize = 400 * MILLISECOND;
 const SAME_DELAY: usize = 50 * MILLISECOND;
 /// How much of the kiosk's voice the canceller must hear, at one delay, before it is relied on.
 const TRAINING: usize = 2500 * MILLISECOND;
+/// A block that the canceller has cut to this share of its level held only echo, and what is left is a trace of that.
+const TRACE: f32 = 0.1;
 /// Played sound that is never needed for a whole second is lag, from a late start or from clocks that drift.
 const LAG_WATCH: usize = 1000 * MILLISECOND;
 const MOST_LAG: usize = 20 * MILLISECOND;
@@ -154,8 +156,9 @@ impl EchoRemover {
         self.is_echoing =
             found.is_some() || (self.is_echoing && self.since_sound < self.latest_delay + RINGING + BLOCK);
         let is_trained = self.canceller.is_some() && self.trained > TRAINING;
-        if self.is_echoing && (!is_trained || self.finder.delay(&self.held, &self.history, self.latest_delay).is_some())
-        {
+        let peak = |sound: &[f32]| sound.iter().fold(0.0, |peak, sample| sample.abs().max(peak));
+        let is_left = || self.finder.delay(&self.held, &self.history, self.latest_delay).is_some();
+        if self.is_echoing && (!is_trained || peak(&self.held) < TRACE * peak(&self.raw) || is_left()) {
             self.held.clear();
         }
     }

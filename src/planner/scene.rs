@@ -197,7 +197,8 @@ impl Scene {
         self.declined.extend(offer.iter().flat_map(|step| &step.subject.lines).map(|line| line.item));
     }
 
-    fn begin_run(&mut self) {
+    /// Something has happened, so the kiosk may again take steps that it has just taken.
+    pub fn begin_run(&mut self) {
         self.run_start = self.history.steps.len();
         (self.pressure, self.waited) = (0, false);
     }

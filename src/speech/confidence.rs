@@ -48,7 +48,7 @@ pub(super) fn chance_of_words(transcript: &Transcript, impression: Impression, c
 }
 
 pub(super) fn chance_of_one_talker(transcript: &Transcript, impression: Impression) -> f32 {
-    if !is_sentence(transcript) {
+    if (transcript.words.len() as f32) < ENOUGH_WORDS {
         return 1.0;
     }
     chance_from(

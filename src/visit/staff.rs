@@ -52,6 +52,7 @@ impl Visit {
     pub(super) fn sell_out(&mut self, names: &[String]) {
         self.restock(names);
         if self.scene.ledger.drop_sold_out(&self.repertoire.menu, &self.repertoire.scenario.orders) {
+            self.scene.begin_run();
             self.respond(true);
         } else {
             self.refresh_offer();
@@ -131,7 +132,7 @@ mod tests {
     fn what_sells_out_leaves_the_basket_and_not_the_order() {
         let table = Table::bundled("restaurant").order("a cola").say("a lasagne and a lemonade", "order");
         let table = table.send(Input::SoldOut(vec!["cola".to_owned(), "lasagne".to_owned()]));
-        assert!(table.has_taken("sold-out") && !table.said.last().unwrap().contains("lasagne"));
+        assert!(table.has_taken("sold-out") && !table.said.last().unwrap().contains("lasagne"), "{:?}", table.said);
         let table = table.say("Yes.", "confirm");
         assert_eq!(table.visit.view().order.iter().map(|it| &it.line.item).collect::<Vec<_>>(), ["cola", "lemonade"]);
         assert_eq!(table.send(Input::SoldOut(Vec::new())).order("a lasagne").orders[2].lines[0].line.item, "lasagne");

@@ -22,6 +22,9 @@ export async function openScreen(url, viewport) {
     "console",
     (message) => message.type() === "error" && !/WebSocket/.test(message.text()) && fail(message.text()),
   );
-  page.on("request", (request) => request.url().startsWith(new URL(url).origin) || fail(`it asked for ${request.url()}`));
+  page.on(
+    "request",
+    (request) => request.url().startsWith(new URL(url).origin) || fail(`it asked for ${request.url()}`),
+  );
   return { browser, page };
 }

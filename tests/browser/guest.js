@@ -43,3 +43,5 @@ try {
   process.exitCode = 1;
 }
 await browser.close();
+// After a failure the input is still open, and would keep the test waiting.
+process.exit();

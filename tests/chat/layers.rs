@@ -8,12 +8,16 @@ const CORE: [&str; 10] =
 const ADAPTERS: [&str; 6] = ["audio", "journal", "speech", "mqtt", "web", "models"];
 const WIRING: [&str; 6] = ["text_file", "device_file", "robot", "runtime", "console", "cli"];
 
+fn is_for_tests(name: &str) -> bool {
+    name.ends_with("tests") || name == "testing"
+}
+
 /// Each source file of a module, without its tests.
 fn sources(path: PathBuf) -> Vec<(PathBuf, String)> {
     if path.is_dir() {
         let entries = fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path());
         return entries
-            .filter(|path| !path.file_stem().unwrap().to_str().unwrap().ends_with("tests"))
+            .filter(|path| !is_for_tests(path.file_stem().unwrap().to_str().unwrap()))
             .flat_map(sources)
             .collect();
     }

@@ -18,7 +18,10 @@ const KIOSKS: [&str; 2] = ["one", "two"];
 const VICTIMS: [&str; 5] = ["broker", "kitchen", "robot", "one", "two"];
 const ECHOED: [&str; 5] = ["/input", "/orders", "/orders/status", "/commands", "/results"];
 /// So short that a robot that is down for a moment finds commands expired.
-const ROBOT_PROFILE: &str = "format = 1\nstart_within = 2\n";
+const ROBOT_PROFILE: &str = "format = 1
+start_within = 2
+actions = { lead = {}, pick-up = {}, deliver = {} }
+places = { 'table 1' = {} }";
 
 /// Each part that is running.
 struct Shop {

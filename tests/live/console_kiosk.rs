@@ -34,7 +34,9 @@ fn the_board_shows_an_allergy_and_takes_an_order_from_amended_to_paid() {
         mqtt.wait_served("kiosk");
         page.tap(".ticket button:text('Paid')");
         page.see_no(".ticket button:text('Paid')");
-        mqtt.expect("kiosk/state", |state| state["open_orders"] == json!([]));
+        mqtt.expect("kiosk/state", |state| state["open_orders"][0]["paid"] == true);
+        page.tap("#ready button:text('Collected')");
+        page.see_no(".ticket");
     });
 }
 

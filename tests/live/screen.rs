@@ -61,7 +61,8 @@ fn stop_holds_a_real_robot_until_staff_release_it() {
     page.see("#robot[data-state=running]");
 
     page.tap("#stop");
-    assert_eq!(mqtt.next("tray/hold")["held"], true);
+    let hold = mqtt.expect("tray/hold", |hold| hold["held"] == true);
+    mqtt.send("tray/results", json!({"id": hold["id"], "state": "finished"}));
     page.see("#held:has-text('A member of staff')");
     page.see_no("#carry-on");
     mqtt.send("kiosk/control", json!({"command": "release"}));

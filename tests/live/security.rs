@@ -131,11 +131,12 @@ fn the_embedded_broker_asks_for_its_password_and_will_not_leave_loopback_without
     let kiosk = Kiosk::start_with("--broker-port 0 --broker-password-file password", |command| {
         _ = command.current_dir(&folder)
     });
-    let watch = format!("mosquitto_sub -h 127.0.0.1 -p {} -C 1 -W 60 -t understudy/kiosk/status", kiosk.broker_port);
+    let publish = format!("mosquitto_pub -h 127.0.0.1 -p {} -q 1 -t knock -n", kiosk.broker_port);
     let tries = [format!("-u any -P {PASSWORD}"), "-u any -P wrong".to_owned(), String::new()];
-    assert_eq!(tries.map(|login| succeeds(folder.path(), &format!("{watch} {login}"))), [true, false, false]);
+    assert_eq!(tries.map(|login| succeeds(folder.path(), &format!("{publish} {login}"))), [true, false, false]);
 
-    let refused = understudy("run --listen 127.0.0.1:0 --broker-ip 0.0.0.0").output().unwrap();
+    // No machine has this address, so nothing would listen even if the check were gone.
+    let refused = understudy("run --listen 127.0.0.1:0 --broker-ip 192.0.2.1").output().unwrap();
     assert!(String::from_utf8_lossy(&refused.stderr).contains("add --broker-password-file"));
 }
 

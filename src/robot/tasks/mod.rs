@@ -1,7 +1,7 @@
 //! The protocol's rules for commands: one at a time, each once, none while held or after its expiry.
 
 #[cfg(test)]
-pub(super) mod bench;
+pub(super) mod testing;
 #[cfg(test)]
 mod tests;
 mod work;

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::bench::Bench;
+use super::testing::Bench;
 use super::*;
 use crate::robot::store::Store;
 use crate::robot::{Durations, Simulator};

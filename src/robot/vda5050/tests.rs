@@ -1,7 +1,7 @@
-//! The adapter, with the test as the vehicle. `tests/live/vehicle.rs` runs it against a simulated one.
+//! The adapter, with the test as the vehicle. `tests/live/robots.rs` runs it against a simulated one.
 
 use super::*;
-use crate::robot::tasks::bench::Bench;
+use crate::robot::tasks::testing::Bench;
 
 const NOTHING: [&str; 0] = [];
 
@@ -63,6 +63,7 @@ fn an_order_follows_the_paths_and_is_repeated_until_the_vehicle_shows_it() {
     assert_eq!(robot.shows(driving()).at(5), ["a running"]);
     assert!(robot.sent().is_empty());
     let arrived = json!({"orderId": "a", "lastNodeId": "T2", "lastNodeSequenceId": 4});
+    robot.second = 90;
     assert_eq!(robot.restart().shows(arrived).at(90), ["a finished"]);
 }
 

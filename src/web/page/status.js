@@ -46,7 +46,12 @@ export function showStatus({ title, place, view, health, press_to_talk: pressToT
     ? "No real robot is connected, so you may carry on."
     : "A member of staff will let it go on.";
   setText("held-title", hasStopped ? "Stopped" : "Stop not confirmed");
-  setText("held-text", hasStopped ? `The robot has stopped. ${next}` : "The robot has been told to stop, and has not answered yet. Please keep clear of it.");
+  setText(
+    "held-text",
+    hasStopped
+      ? `The robot has stopped. ${next}`
+      : "The robot has been told to stop, and has not answered yet. Please keep clear of it.",
+  );
 }
 
 /** @param {Screen} screen */
