@@ -22,8 +22,8 @@ const PROMPT_BATCH: usize = 16;
 /// Whisper mishears a word that starts on the first sample.
 const SILENT_LEAD_IN: usize = RATE / 5;
 /// Whisper ends a transcript when it sees silence, and it loops in a window much shorter than this.
-const SILENT_TAIL: usize = RATE * 4 / 5;
-const SHORTEST_WINDOW: usize = RATE * 384 / 100;
+const SILENT_TAIL: usize = RATE * 2 / 5;
+const SHORTEST_WINDOW: usize = RATE * 320 / 100;
 const SECOND_PASS_TAIL: usize = 5 * RATE;
 /// A first pass that is less clear than this is tried again, unless it has next to no chance of being words.
 const SETTLED_CLARITY: f32 = -1.3;

@@ -12,7 +12,7 @@ use super::vocabulary::{Place, Vocabulary};
 use crate::language::spoken::keys;
 
 /// A word is a rival when its score is within this many nats of the best.
-const MARGIN: f32 = 4.0;
+const MARGIN: f32 = 3.0;
 const MOST_RIVALS: usize = 2;
 /// At each place: how many of Whisper's tokens are looked at, and how many may lead to an unknown word.
 const MOST_BRANCHES: usize = 24;
