@@ -10,6 +10,7 @@ mod scenario;
 
 mod language;
 
+mod director;
 mod ledger;
 mod memory;
 
@@ -35,6 +36,7 @@ mod console;
 mod device_file;
 mod robot;
 mod runtime;
+mod studio;
 mod text_file;
 
 /// Runs the command that the process's arguments name.

@@ -22,6 +22,12 @@ impl Source {
         Self::new(name, guess.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n"))
     }
 
+    /// The file's name, without its folder and its ending.
+    pub fn stem(&self) -> &str {
+        let name = self.name.rsplit('/').next().unwrap_or_default();
+        name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+    }
+
     /// A problem on a line, counted from 1.
     pub fn problem(&self, line: usize, message: impl Into<String>, cure: impl Into<String>) -> Problem {
         let excerpt = self.text.lines().nth(line.saturating_sub(1)).unwrap_or_default().to_owned();

@@ -21,9 +21,10 @@ pub struct JournalArgs {
 }
 
 impl JournalArgs {
-    pub fn open(self) -> anyhow::Result<Journal> {
+    pub fn open(&self) -> anyhow::Result<Journal> {
         let mut profile = self.device.as_deref().map(Profile::load).transpose()?.unwrap_or_default();
-        (profile.id, profile.state_dir) = (self.id.or(profile.id), self.state_dir.or(profile.state_dir));
+        (profile.id, profile.state_dir) =
+            (self.id.clone().or(profile.id), self.state_dir.clone().or(profile.state_dir));
         Journal::open_to_read(&profile.state_folder()?)
     }
 }

@@ -7,15 +7,18 @@ mod check;
 mod console;
 mod demo;
 mod export;
+mod import;
 mod journal;
 pub mod models;
 mod monitor;
+mod new;
 mod rehearse;
 mod replay;
 mod robot;
 mod run;
 mod scenario;
 mod schema;
+mod studio;
 mod study;
 
 use std::io::{ErrorKind, IsTerminal};
@@ -41,6 +44,9 @@ enum Command {
     Check(check::Args),
     Console(console::Args),
     Monitor(monitor::Args),
+    New(new::Args),
+    Studio(studio::Args),
+    Import(import::Args),
     Schema(schema::Args),
     Replay(replay::Args),
     Export(export::Args),
@@ -65,6 +71,9 @@ pub fn main() -> ExitCode {
         Command::Check(args) => check::run(args),
         Command::Console(args) => console::run(args),
         Command::Monitor(args) => monitor::run(args),
+        Command::New(args) => new::run(args),
+        Command::Studio(args) => studio::run(args),
+        Command::Import(args) => import::run(args),
         Command::Schema(args) => schema::run(args),
         Command::Replay(args) => replay::run(args),
         Command::Export(args) => export::run(args),

@@ -21,7 +21,7 @@ mod unheard;
 
 pub use hub::Hub;
 pub use log::Log;
-pub use socket::serve;
+pub use socket::{PAGE, serve};
 pub use unheard::Unheard;
 
 /// A time on the console's own steady clock, in milliseconds since it started. Devices' clocks may be a day off.

@@ -18,7 +18,8 @@ use super::millis_since;
 use crate::mqtt::DeviceId;
 use crate::web::{self, Server};
 
-static PAGE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/src/console/page");
+/// The studio borrows its styles.
+pub static PAGE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/src/console/page");
 
 /// Enough to name every device of a full fleet.
 const LARGEST_MESSAGE: usize = 128 * 1024;

@@ -1,6 +1,6 @@
 //! Keeps the reports that kiosks have not heard yet in a file, so that a restart puts no finished dish back on the board.
 
-use std::io::{ErrorKind, Write};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
@@ -48,7 +48,7 @@ impl Unheard {
             if let Some(path) = &self.path
                 && let Err(error) = replace(path, &self.reports)
             {
-                tracing::warn!("cannot write {}: {error}", path.display());
+                tracing::warn!("{error:#}");
             }
         }
     }
@@ -61,9 +61,5 @@ fn parse(bytes: &[u8]) -> anyhow::Result<Reports> {
 }
 
 fn replace(path: &Path, reports: &Reports) -> anyhow::Result<()> {
-    let mut file = tempfile::NamedTempFile::new_in(path.parent().context("it is in no folder")?)?;
-    file.write_all(&serde_json::to_vec(&Stored { format: FORMAT, reports: reports.clone() })?)?;
-    file.as_file().sync_all()?;
-    file.persist(path)?;
-    Ok(())
+    crate::text_file::write(path, &serde_json::to_string(&Stored { format: FORMAT, reports: reports.clone() })?)
 }

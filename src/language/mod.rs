@@ -99,6 +99,8 @@ pub struct Topic {
 pub struct Reading {
     /// The words in lower case, with each run of menu words replaced by the word "something".
     pub frame: String,
+    /// Where each of those runs is in the words.
+    pub names: Vec<std::ops::Range<usize>>,
     /// Rival changes to the order, best first. A question that names an item has them too.
     pub edits: Vec<Edit>,
     /// The chance that the words ask for a change, and do not just ask about or refuse what they name.

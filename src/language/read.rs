@@ -69,8 +69,10 @@ impl Lexicon {
             let line = Line { options: vec![Picked { option, amount: Amount::Normal }], ..Line::of(item) };
             phrase::described(menu, &line, false)
         }));
+        let (frame, names) = summary::frame(words, &tokens, pieces);
         Reading {
-            frame: summary::frame(words, &tokens, pieces),
+            frame,
+            names,
             edits,
             wants_edit: share_of_change * stance::chance_of_request(&tokens, pieces, &stances),
             topic: summary::topic(self, menu, &tokens, pieces, &details.allergies),

@@ -1,5 +1,7 @@
 //! What the best cut of the words is about, and what in it the menu lacks.
 
+use std::ops::Range;
+
 use super::allergy::{is_allergen, is_allergen_name};
 use super::english::{Cue, ENGLISH};
 use super::lattice::{Kind, Piece};
@@ -10,8 +12,8 @@ use super::{Topic, cost, phrase};
 use crate::menu::Menu;
 
 /// The words with each run of menu words replaced by "something". A run takes in the "two" and the "with" of
-/// "two teas with lemon".
-pub fn frame(text: &str, tokens: &[Token], pieces: &[Piece]) -> String {
+/// "two teas with lemon". It also gives where each run is in the text.
+pub fn frame(text: &str, tokens: &[Token], pieces: &[Piece]) -> (String, Vec<Range<usize>>) {
     let mut is_in_run = vec![false; pieces.len() + 1];
     for (at, piece) in pieces.iter().enumerate().rev() {
         use Cue::*;
@@ -25,15 +27,19 @@ pub fn frame(text: &str, tokens: &[Token], pieces: &[Piece]) -> String {
     let named = pieces.iter().zip(is_in_run).filter(|it| it.1).flat_map(|(piece, _)| &tokens[piece.span.clone()]);
     let sources: Vec<_> = named.map(|token| &token.source).collect();
     let mut words: Vec<String> = Vec::new();
-    let mut was_named = false;
+    let (mut was_named, mut runs) = (false, Vec::<Range<usize>>::new());
     for token in token::tokens(text) {
         let is_named = sources.contains(&&token.source);
+        match runs.last_mut().filter(|run| was_named || run.end > token.source.start) {
+            Some(run) if is_named => run.end = token.source.end,
+            _ => runs.extend(is_named.then(|| token.source.clone())),
+        }
         if !(is_named && was_named || is_idle_stop(&words, &token)) {
             words.push(if is_named { "something".to_owned() } else { token.word });
         }
         was_named = is_named;
     }
-    words.join(" ")
+    (words.join(" "), runs)
 }
 
 /// The "stop" of "I can't stop thinking about it" and "we stop here daily", but not of "can we stop".

@@ -1,6 +1,10 @@
-//! Tools that measure a scenario: rehearsals, the thesis's study, and how cost grows with memory.
+//! Teaching and measuring a scenario: importers, suggested tags, rehearsals and studies.
 
+pub mod agreement;
+pub mod import;
+pub mod recollection;
 pub mod rehearsal;
 pub mod scaling;
 pub mod study;
+pub mod suggest;
 pub mod typicality;

@@ -36,9 +36,8 @@ pub fn grown(original: &Repertoire, count: usize) -> Repertoire {
             }
         }
         for step in &mut performance.steps {
-            let text = step.text.fill(|slot, example| Some(format!("{{{slot}: {example}}}"))).unwrap_or_default();
             let extra: String = (0..4).map(|_| dice.lowercase()).collect();
-            step.text = Template::parse(&format!("{text} {extra}")).unwrap_or_default();
+            step.text = Template::parse(&format!("{} {extra}", step.text)).unwrap_or_default();
         }
     }
     Repertoire::new(scenario, original.menu.clone(), &original.place, &original.currency)

@@ -7,6 +7,7 @@ mod traits;
 mod wording;
 
 use examples::{Examples, Set};
+pub use examples::{best_two, dot, normalize};
 use keywords::Keywords;
 
 use crate::language::{Context, Reading};

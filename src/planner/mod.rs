@@ -17,10 +17,12 @@ mod suggest;
 mod tests;
 
 pub use adapt::Subject;
+pub use recognizer::recognize_events;
 pub use scene::{Done, Move, Numbers, Outcome, Scene};
 pub use select::Plan;
 pub use slots::Filler;
 
+use crate::director::{Director, Lesson};
 use crate::language::Lexicon;
 use crate::memory::Memory;
 use crate::menu::Menu;
@@ -34,6 +36,7 @@ pub struct Repertoire {
     pub menu: Menu,
     pub written_menu: Menu,
     pub memory: Memory,
+    pub director: Director,
     pub lexicon: Lexicon,
     /// Where the kiosk stands, such as "table 4".
     pub place: String,
@@ -43,7 +46,9 @@ pub struct Repertoire {
 impl Repertoire {
     pub fn new(scenario: Scenario, menu: Menu, place: &str, currency: &str) -> Self {
         let (memory, lexicon) = (Memory::compile(&scenario), Lexicon::new(&menu));
+        let lessons: Vec<Lesson> = scenario.performances.iter().map(|it| Lesson::of(&scenario, it)).collect();
         Self {
+            director: Director::learn(&scenario, &lessons),
             scenario,
             written_menu: menu.clone(),
             menu,

@@ -1,7 +1,7 @@
 //! Plan recognition (thesis 5.3.3): which event a step belongs to, and how much it was to be expected.
 
-use super::history::{Attach, Event};
-use super::{Repertoire, Scene};
+use super::history::{Attach, Event, Observed};
+use super::{Repertoire, Scene, Subject};
 use crate::memory::Sequence;
 use crate::scenario::{Agent, Label, Token};
 
@@ -12,6 +12,18 @@ const INTERRUPTION: f32 = 0.2;
 /// The likelihood of a step that no performance has here, and of one that fits nowhere.
 const UNUSUAL: f32 = 2e-3;
 const UNFIT: f32 = 2e-4;
+
+/// Each step's event, and each event's kind as it stands when all the steps have been seen.
+pub fn recognize_events(repertoire: &Repertoire, steps: &[Token]) -> (Vec<Option<usize>>, Vec<Label>) {
+    let mut scene = Scene::default();
+    let mut place = |&token: &Token| {
+        let (attach, step) =
+            (scene.recognize(repertoire, token), Observed { token, subject: Subject::default(), source: None });
+        scene.history.record(repertoire, step, attach, 0, None)
+    };
+    let events = steps.iter().map(&mut place).collect();
+    (events, scene.history.events.iter().map(Event::label).collect())
+}
 
 impl Scene {
     /// The best explanation of a step. In order of preference it extends the latest event, extends an unfinished

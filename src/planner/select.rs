@@ -60,7 +60,26 @@ impl Scene {
                 }
             }
         }
+        let untried: Vec<Token> =
+            repertoire.scenario.all_tokens().filter(|it| plans.iter().all(|plan| plan.token != *it)).collect();
+        plans.extend(self.directed(repertoire, &untried));
         plans
+    }
+
+    /// Those of the director's choices that the required critics let through, in its order.
+    pub fn directed(&self, repertoire: &Repertoire, ways: &[Token]) -> Vec<Plan> {
+        let mut scene = self.clone();
+        scene.begin_run();
+        scene.waited = true;
+        let mut proposals = goals::propose(Goal::Direct, repertoire, &scene);
+        proposals.retain(|proposal| ways.contains(&proposal.token) && self.underway.is_none());
+        proposals.sort_by_key(|proposal| ways.iter().position(|&way| way == proposal.token));
+        let mut search = Search::new(repertoire, &scene);
+        let mut review = |proposal| {
+            let plan = search.review(Goal::Direct, proposal, true)?;
+            Some(Plan { rejected: std::mem::take(&mut search.rejected), ..plan })
+        };
+        proposals.into_iter().filter_map(&mut review).collect()
     }
 
     /// Whether another role's step makes sense now: the required critics let it through, and a yes or no has a

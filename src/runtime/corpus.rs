@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use include_dir::{Dir, include_dir};
 
 use crate::menu::Menu;
@@ -30,6 +30,7 @@ impl Corpus {
             None => Self::in_folder(Path::new(name), menu)?,
         };
         corpus.performances.sort_by(|a, b| a.name.cmp(&b.name));
+        ensure!(!corpus.performances.is_empty(), "{name} has no performances; put .txt files in {name}/performances");
         Ok(corpus)
     }
 
@@ -44,7 +45,7 @@ impl Corpus {
         })
     }
 
-    fn in_folder(folder: &Path, menu: Option<Source>) -> Result<Self> {
+    pub fn in_folder(folder: &Path, menu: Option<Source>) -> Result<Self> {
         let name = folder.display().to_string();
         if !folder.is_dir() {
             let bundled = BUNDLED.dirs().filter_map(|bundled| bundled.path().to_str());
@@ -60,9 +61,7 @@ impl Corpus {
                 performances.push(read(&path)?);
             }
         }
-        if performances.is_empty() {
-            bail!(no_performances());
-        }
+        performances.sort_by(|a, b| a.name.cmp(&b.name));
         Ok(Self { settings, menu: menu.map_or_else(|| read(&folder.join("menu.csv")), Ok)?, performances })
     }
 

@@ -152,5 +152,8 @@ fn mistakes_in(kind: &StepKind, scenario: &Scenario) -> Vec<(String, String)> {
         let cure = "move it to the `does` table of the kiosk's role".into();
         mistakes.push((format!("the robot cannot do \"{}\"", kind.name), cure));
     }
+    if rule.directed && kind.played_by != PlayedBy::Kiosk {
+        mistakes.push((format!("the director cannot take \"{}\"", kind.name), "direct only the kiosk's steps".into()));
+    }
     mistakes
 }

@@ -3,6 +3,7 @@
 mod declarations;
 mod performance;
 mod rule;
+mod script;
 mod settings;
 mod template;
 #[cfg(test)]
@@ -12,6 +13,7 @@ use std::collections::BTreeMap;
 
 pub use performance::{Performance, Step};
 pub use rule::{By, Change, Condition, Fact, Report, Rule, SubjectRule, Test};
+pub use script::{Cue, Script, slug};
 pub use settings::{Agent, Announcements, Critic, CriticSetting, Direction, Goal, Orders, Planning, PlayedBy};
 pub use template::{Slot, Template};
 
@@ -89,10 +91,15 @@ impl Scenario {
         let mut scenario = declarations::parse(settings)?;
         let mut problems = Problems::default();
         for source in performances {
-            let performance = performance::parse(source, &mut scenario, &mut problems);
+            let performance = performance::parse(source, &mut scenario, &mut problems, false);
             scenario.performances.push(performance);
         }
         problems.or(scenario)
+    }
+
+    /// The one role that the kiosk or the guest plays.
+    pub fn role_of(&self, played_by: PlayedBy) -> &str {
+        self.roles.iter().find(|(_, it)| **it == played_by).map_or("", |(name, _)| name)
     }
 
     pub fn kind(&self, token: Token) -> &StepKind {

@@ -7,11 +7,14 @@ use crate::problem::{Problems, Source, did_you_mean};
 #[derive(Clone, Debug, Default)]
 pub struct Performance {
     pub file: String,
+    pub title: String,
     /// Who wrote or played it.
     pub source: String,
     pub steps: Vec<Step>,
     /// The label of each event, in the order in which they begin.
     pub events: Vec<Label>,
+    /// The comments after the last step.
+    pub notes: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -28,18 +31,30 @@ pub struct Step {
     pub because: Vec<usize>,
     /// The earlier step that this one refers to.
     pub about: Option<usize>,
+    /// Seconds of quiet before it.
+    pub after: Option<u32>,
+    /// False for speech that no tag puts in a set.
+    pub is_named: bool,
+    pub is_junk: bool,
+    pub is_suggested: bool,
+    /// The comments above it.
+    pub notes: Vec<String>,
 }
+
+/// The tags that are neither a set nor an attitude.
+const MARKS: [&str; 2] = ["junk", "suggested"];
 
 struct Parser<'a> {
     scenario: &'a mut Scenario,
     performance: Performance,
     event: Option<usize>,
     has_format: bool,
+    keeps_junk: bool,
 }
 
-pub fn parse(source: &Source, scenario: &mut Scenario, problems: &mut Problems) -> Performance {
+pub fn parse(source: &Source, scenario: &mut Scenario, problems: &mut Problems, keeps_junk: bool) -> Performance {
     let performance = Performance { file: source.name.clone(), ..Performance::default() };
-    let mut parser = Parser { scenario, performance, event: None, has_format: false };
+    let mut parser = Parser { scenario, performance, event: None, has_format: false, keeps_junk };
     for (index, text) in source.text.lines().enumerate() {
         if let Err(Mistake(message, cure)) = parser.line(index + 1, text.trim()) {
             problems.push(source.problem(index + 1, message, cure));
@@ -55,6 +70,7 @@ pub fn parse(source: &Source, scenario: &mut Scenario, problems: &mut Problems) 
 impl Parser<'_> {
     fn line(&mut self, number: usize, text: &str) -> Result<(), Mistake> {
         if text.is_empty() || text.starts_with('#') {
+            self.performance.notes.extend(text.strip_prefix('#').map(|note| note.trim().to_owned()));
             return Ok(());
         }
         if text.starts_with("==") {
@@ -69,10 +85,10 @@ impl Parser<'_> {
                 }
             }
             Some((key, value)) if key == "source" => self.performance.source = value.to_owned(),
-            Some((key, _)) if key == "title" => {}
+            Some((key, value)) if key == "title" => self.performance.title = value.to_owned(),
             _ => {
                 let step = self.step(number, text)?;
-                self.performance.steps.push(step);
+                self.performance.steps.extend(step);
             }
         }
         Ok(())
@@ -110,10 +126,16 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn step(&mut self, line: usize, text: &str) -> Result<Step, Mistake> {
+    /// `None` for junk that is not kept.
+    fn step(&mut self, line: usize, text: &str) -> Result<Option<Step>, Mistake> {
         let (body, tags) = text.strip_suffix(']').and_then(|rest| rest.rsplit_once('[')).unwrap_or((text, ""));
         let tags = tags.to_lowercase();
         let mut tags: Vec<&str> = tags.split(',').map(str::trim).filter(|tag| !tag.is_empty()).collect();
+        let [is_junk, is_suggested] = MARKS.map(|mark| tags.extract_if(.., |tag| *tag == mark).count() > 0);
+        let (notes, tag_count) = (std::mem::take(&mut self.performance.notes), tags.len());
+        if is_junk && !self.keeps_junk {
+            return Ok(None);
+        }
         let (head, words) = body.split_at(body.find([':', '{']).unwrap_or(body.len()));
         let text = Template::parse(words.trim_start_matches(':').trim())?;
         let head = head.to_lowercase();
@@ -129,22 +151,48 @@ impl Parser<'_> {
                 return Err(Mistake("this is neither a step nor a heading".into(), cure.into()));
             }
         };
-        let event = self.event;
-        let mut step = Step { token, line, text, to, attitude: None, event, because: Vec::new(), about: None };
+        let (event, is_named) = (self.event, !words.starts_with(':') || tags.len() < tag_count);
+        let (attitude, because, about, after) = Default::default();
+        let mut step = Step {
+            token,
+            line,
+            text,
+            to,
+            attitude,
+            event,
+            because,
+            about,
+            after,
+            is_named,
+            is_junk,
+            is_suggested,
+            notes,
+        };
         for tag in tags {
             let attitudes = &self.scenario.direction.attitudes;
             match tag.split_once(' ') {
                 Some(("because", name)) => step.because.push(self.earlier(name.trim())?),
                 Some(("about", name)) => step.about = Some(self.earlier(name.trim())?),
+                Some(("after", seconds)) => {
+                    let mistake =
+                        |_| Mistake(format!("\"{seconds}\" is no time"), "write whole seconds: after 20".into());
+                    step.after = Some(seconds.trim().parse().map_err(mistake)?);
+                }
                 _ if attitudes.iter().any(|attitude| attitude == tag) => step.attitude = Some(tag.to_owned()),
                 _ => {
-                    let known = attitudes.iter().map(String::as_str).chain(["because STEP", "about STEP"]);
+                    let known = attitudes
+                        .iter()
+                        .map(String::as_str)
+                        .chain(["because STEP", "about STEP", "after SECONDS"])
+                        .chain(MARKS);
                     return Err(Mistake(format!("no tag \"{tag}\""), did_you_mean(tag, known)));
                 }
             }
         }
-        self.check_slots(&step)?;
-        Ok(step)
+        if !is_junk {
+            self.check_slots(&step)?;
+        }
+        Ok(Some(step))
     }
 
     fn role(&self, name: &str) -> Result<PlayedBy, Mistake> {
@@ -176,10 +224,7 @@ impl Parser<'_> {
         let is_set = |tag: &str| !tag.contains(' ') && !self.scenario.direction.attitudes.iter().any(|it| it == tag);
         let name = match tags.first() {
             Some(tag) if is_set(tag) => tags.remove(0).to_owned(),
-            _ => {
-                let words = text.fill(|slot, _| Some(slot.to_string())).unwrap_or_default().to_lowercase();
-                words.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty()).collect::<Vec<_>>().join("-")
-            }
+            _ => super::slug(&text.fill(|slot, _| Some(slot.to_string())).unwrap_or_default()),
         };
         Ok(self.scenario.token(role, &name, Mode::Speech).unwrap_or_else(|| {
             let role = role.to_owned();
@@ -192,7 +237,7 @@ impl Parser<'_> {
         let (name, nth) = reference.split_once('#').map_or((reference, None), |(name, nth)| (name, Some(nth)));
         let kinds = || self.performance.steps.iter().map(|step| self.scenario.kind(step.token));
         let named = kinds().enumerate().filter(|(_, kind)| kind.name == name && kind.mode != Mode::Failure);
-        let mut named = named.map(|(index, _)| index);
+        let mut named = named.map(|(index, _)| index).filter(|&index| !self.performance.steps[index].is_junk);
         let found = match nth {
             None => named.next_back(),
             Some(nth) => nth.parse::<usize>().ok().and_then(|nth| named.nth(nth.checked_sub(1)?)),

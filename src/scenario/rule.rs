@@ -14,6 +14,8 @@ pub struct Rule {
     /// The kiosk takes the step unprompted once these hold.
     pub due: Vec<Condition>,
     pub at_most: Option<usize>,
+    /// In a quiet, it is the director who decides on this step.
+    pub directed: bool,
 
     pub subject: Option<SubjectRule>,
     pub among: Vec<String>,

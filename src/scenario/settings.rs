@@ -182,6 +182,9 @@ pub enum Goal {
     ExtendStructure,
     ExtendScenario,
     FollowNgrams,
+    /// The director's, which no scenario lists.
+    #[serde(skip_deserializing)]
+    Direct,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]

@@ -47,6 +47,14 @@ slots! {
     Number "number" Name "name" Takeaway "takeaway" Note "note" Place "place"
 }
 
+impl Slot {
+    /// Whether its value is just some things of the menu's.
+    pub fn names_things(&self) -> bool {
+        use Slot::*;
+        matches!(self, Items | Order | Everything | Topic | Available | Listing | Suggestion | SoldOut | Owed | Removed)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 enum Piece {
     Words(String),
@@ -112,6 +120,17 @@ impl Template {
     /// The sentence as it was performed.
     pub fn as_written(&self) -> String {
         self.fill(|_, example| Some(example.to_owned())).unwrap_or_default()
+    }
+}
+
+/// As a file has it.
+impl std::fmt::Display for Template {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.0.iter().try_for_each(|piece| match piece {
+            Piece::Words(words) => out.write_str(words),
+            Piece::Gap { slot, example } if example.is_empty() => write!(out, "{{{slot}}}"),
+            Piece::Gap { slot, example } => write!(out, "{{{slot}: {example}}}"),
+        })
     }
 }
 

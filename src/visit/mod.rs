@@ -1,6 +1,7 @@
 //! The only owner of live state: inputs in, effects out. No I/O, clock or thread; chance comes from a seed.
 
 mod devices;
+mod directing;
 mod io;
 mod opening;
 mod outbox;

@@ -18,6 +18,8 @@ pub struct Clocks {
     pub still_since: Duration,
     /// The latest sign of anyone but the kiosk.
     pub alone_since: Duration,
+    /// When the latest quiet that the director has had its say in began.
+    pub directed_in: Option<Duration>,
     pub guest_speaking: bool,
 }
 
@@ -40,6 +42,7 @@ enum Timer {
     Proceed,
     DropWords,
     Expire,
+    StepIn,
     Assume(Token),
     DropAnnouncement,
     NewVisit,
@@ -80,6 +83,10 @@ impl Visit {
                 timers.extend(may_reset.then_some((clocks.still_since + LINGER, Timer::NewVisit)));
             } else if self.has_started() && scene.pressure < planning.max_pressure {
                 timers.push((clocks.quiet_since + patience, Timer::Expire));
+            }
+            // Words that await a tap are no quiet, unless they were not understood.
+            if self.has_started() && !scene.ended && (self.offer.heard.is_none() || self.offer.missed) {
+                timers.extend(self.steps_in_at().map(|at| (at, Timer::StepIn)));
             }
         }
         if let Some(began) = clocks.began.filter(|_| !scene.ended) {
@@ -124,6 +131,7 @@ impl Visit {
                 self.respond(false);
                 self.scene.waited = false;
             }
+            Timer::StepIn => self.step_in(),
             Timer::Assume(token) => {
                 self.observe(Move::plain(token));
             }

@@ -26,7 +26,7 @@ pub struct Offer {
     pub sure: bool,
     pub proceeds_at: Option<Duration>,
     /// The words have been counted as a miss already.
-    missed: bool,
+    pub missed: bool,
     /// The order that the options were worked out for.
     order: Vec<Line>,
 }

@@ -26,6 +26,13 @@ const steps = {
   "let go": () => page.mouse.up(),
   resize: ([width, height]) => page.setViewportSize({ width, height }),
   hear: () => page.waitForFunction(() => window.hasSounded),
+  fill: async ([selector, words]) => {
+    await page.locator(selector).fill(words);
+    await page.keyboard.press("Enter");
+  },
+  press: async (keys) => {
+    for (const key of keys.split(" ")) await page.keyboard.press(key);
+  },
   type: async (words) => {
     await page.getByRole("textbox").fill(words);
     await page.keyboard.press("Enter");

@@ -3,10 +3,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const CORE: [&str; 10] =
-    ["problem", "menu", "scenario", "language", "ledger", "memory", "planner", "options", "visit", "learn"];
+const CORE: [&str; 11] =
+    ["problem", "menu", "scenario", "language", "ledger", "memory", "director", "planner", "options", "visit", "learn"];
 const ADAPTERS: [&str; 6] = ["audio", "journal", "speech", "mqtt", "web", "models"];
-const WIRING: [&str; 6] = ["text_file", "device_file", "robot", "runtime", "console", "cli"];
+const WIRING: [&str; 7] = ["text_file", "device_file", "robot", "runtime", "console", "studio", "cli"];
 
 fn is_for_tests(name: &str) -> bool {
     name.ends_with("tests") || name == "testing"

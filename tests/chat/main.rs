@@ -4,6 +4,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod commands;
+mod importing;
 mod interface;
 mod layers;
 mod program;

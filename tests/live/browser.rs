@@ -39,6 +39,16 @@ impl Browser {
         self.step("type", words);
     }
 
+    /// Types into a field, and presses Enter.
+    pub fn fill(&mut self, selector: &str, words: &str) {
+        self.step("fill", serde_json::json!([selector, words]));
+    }
+
+    /// The keys are parted by spaces.
+    pub fn press(&mut self, keys: &str) {
+        self.step("press", keys);
+    }
+
     pub fn resize(&mut self, width: u32, height: u32) {
         self.step("resize", serde_json::json!([width, height]));
     }

@@ -24,3 +24,4 @@ mod screen;
 mod security;
 mod speech;
 mod stop;
+mod studio;

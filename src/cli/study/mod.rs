@@ -1,5 +1,6 @@
 //! `understudy study`: the thesis's comparison of ways to rank options, and of the planner with the n-gram agent.
 
+mod agreement;
 mod plot;
 mod speaker;
 
@@ -24,9 +25,12 @@ use speaker::Speaker;
 const CAVEAT: &str = "The guest is simulated: its lines come from performances held out of memory, and its voice is \
                       synthesized.\nThis is no match for the thesis's study with people.";
 
-/// Compare text, speech and context as ways to find what a guest meant.
+/// Try the ranker, the planner, the suggested tags and the director on performances held out of memory.
 #[derive(clap::Args, Debug)]
 pub struct Args {
+    /// Run only these parts
+    #[arg(long, value_name = "PART", value_delimiter = ',')]
+    only: Vec<Part>,
     /// How many of the guests' lines to speak and rank, spread evenly over the performances
     #[arg(long, default_value_t = 300, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     turns: u32,
@@ -48,14 +52,37 @@ pub struct Args {
     scenario: ScenarioArgs,
 }
 
+#[derive(clap::ValueEnum, Clone, Copy, Debug, PartialEq, Eq)]
+enum Part {
+    Ranking,
+    Agents,
+    Tags,
+    Director,
+}
+
 pub fn run(args: Args) -> Result<()> {
     let whole = args.scenario.repertoire()?;
     ensure!(whole.scenario.performances.len() >= FOLDS, "a study needs {FOLDS} performances or more; record some");
-    plot::check(&args.plot)?;
-    let ranks = rank_held_out(&args, &whole)?;
-    let summaries: Vec<Summary> = (0..CONDITIONS.len()).map(|condition| study::summarize(&ranks, condition)).collect();
+    let (wants, out) = (|part| args.only.is_empty() || args.only.contains(&part), &mut std::io::stdout().lock());
+    if wants(Part::Ranking) {
+        compare_rankings(&args, &whole, out)?;
+    }
+    if wants(Part::Agents) {
+        compare_agents(&args, &whole, out)?;
+    }
+    if wants(Part::Tags) {
+        agreement::tags(&whole, &mut remembering(args.models.embedder()?), out)?;
+    }
+    if wants(Part::Director) {
+        agreement::director(&whole, out)?;
+    }
+    Ok(())
+}
 
-    let out = &mut std::io::stdout().lock();
+fn compare_rankings(args: &Args, whole: &Repertoire, out: &mut impl Write) -> Result<()> {
+    plot::check(&args.plot)?;
+    let ranks = rank_held_out(args, whole)?;
+    let summaries: Vec<Summary> = (0..CONDITIONS.len()).map(|condition| study::summarize(&ranks, condition)).collect();
     writeln!(
         out,
         "{}: {} turns; the noise is babble {} dB below the speech.",
@@ -67,7 +94,6 @@ pub fn run(args: Args) -> Result<()> {
     for (name, Summary { success, mean_rank, top }) in CONDITIONS.iter().zip(&summaries) {
         writeln!(out, "{name:28} {success:6.1}% {mean_rank:10.2} {:6.1}% {:6.1}% {:6.1}%", top[0], top[4], top[9])?;
     }
-    compare_agents(&args, &whole, out)?;
     plot::draw(&args.plot, &summaries)?;
     eprintln!("The plot is in {}", args.plot.display());
     Ok(())

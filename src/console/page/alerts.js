@@ -1,8 +1,8 @@
 // What needs a person now: kiosks' alerts, kiosks that have gone offline, and a broken link.
 
-import { byId, element, setText } from "./dom.js";
+import { button, byId, element, setText } from "./dom.js";
 import { fleet, isLive, kiosks, nameOf } from "./fleet.js";
-import { age, button, icon, settle, showList } from "./parts.js";
+import { age, icon, settle, showList } from "./parts.js";
 import { control, send } from "./requests.js";
 import { setAlarm } from "./sound.js";
 

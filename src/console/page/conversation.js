@@ -3,9 +3,9 @@
 /** @import { Decision, Device, Kiosk, Remark } from "./types.js" */
 
 import { confirm } from "./dialog.js";
-import { byId, element, redraw } from "./dom.js";
+import { button, byId, chip, element, redraw, when } from "./dom.js";
 import { fleet, nameOf, presenceOf } from "./fleet.js";
-import { button, chip, onEntry, presenceLabel, settle, showList, when } from "./parts.js";
+import { onEntry, presenceLabel, settle, showList } from "./parts.js";
 import { control, line } from "./requests.js";
 
 /** @type {Map<string, "good" | "warning" | "bad">} */

@@ -1,7 +1,6 @@
 // Asks before doing what cannot be undone. It is not a modal dialog, which would put Stop out of reach.
 
-import { byId, element } from "./dom.js";
-import { button } from "./parts.js";
+import { button, byId, element } from "./dom.js";
 
 /** @type {Element | null} */
 let opener = null;

@@ -2,9 +2,8 @@
 
 /** @import { Summary } from "./types.js" */
 
-import { element, redraw } from "./dom.js";
+import { element, redraw, svg } from "./dom.js";
 import { fleet } from "./fleet.js";
-import { svg } from "./parts.js";
 
 const [WIDTH, HEIGHT] = [600, 270];
 const AREA = { left: 58, right: WIDTH - 16, top: 12, bottom: HEIGHT - 30 };

@@ -3,9 +3,9 @@
 /** @import { Kiosk } from "./types.js" */
 
 import { showConversation } from "./conversation.js";
-import { byId, element } from "./dom.js";
+import { byId, chip, element, when } from "./dom.js";
 import { byName, fleet, kiosks, presenceOf } from "./fleet.js";
-import { chip, counted, presenceLabel, showList, when } from "./parts.js";
+import { counted, presenceLabel, showList } from "./parts.js";
 
 /** More than this many get a search box. */
 const FEW = 12;

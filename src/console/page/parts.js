@@ -1,28 +1,10 @@
 // Pieces that several views are made of.
 
-import { byId, element } from "./dom.js";
+import { byId, element, svg } from "./dom.js";
 import { now } from "./fleet.js";
 
 /** An order or alert this old is marked late. */
 const LATE_MINUTES = 15;
-
-/**
- * @param {string} label
- * @param {string} className
- * @param {() => void} act
- */
-export function button(label, className, act) {
-  const made = element("button", className, label);
-  made.type = "button";
-  made.onclick = act;
-  return made;
-}
-
-/**
- * @param {string} text
- * @param {"" | "good" | "warning" | "bad"} tone
- */
-export const chip = (text, tone = "") => element("span", `chip ${tone}`, text);
 
 /** @param {"online" | "offline" | "unknown"} presence */
 export const presenceLabel = (presence) => element("span", `presence ${presence}`, presence);
@@ -31,25 +13,6 @@ export const presenceLabel = (presence) => element("span", `presence ${presence}
 export function icon(name) {
   return svg("svg", { "aria-hidden": "true" }, svg("use", { href: `icons.svg#${name}` }));
 }
-
-/**
- * @param {string} tag
- * @param {Record<string, string | number>} attributes
- * @param {(Node | string)[]} children
- */
-export function svg(tag, attributes, ...children) {
-  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
-  made.append(...children);
-  return made;
-}
-
-/**
- * A part that is only sometimes there, for spreading among children.
- * @param {unknown} condition
- * @param {() => Node} make
- */
-export const when = (condition, make) => (condition ? [make()] : []);
 
 /**
  * @param {number} count

@@ -2,9 +2,9 @@
 
 /** @import { Answer, Control, Request } from "./types.js" */
 
-import { byId, element } from "./dom.js";
+import { button, byId, element } from "./dom.js";
 import { fleet, isLive, nameOf } from "./fleet.js";
-import { button, listed } from "./parts.js";
+import { listed } from "./parts.js";
 
 const PATIENCE_MS = 5000;
 const SUCCESS_SHOWN_MS = 3000;

@@ -3,9 +3,9 @@
 /** @import { Task } from "./types.js" */
 
 import { confirm } from "./dialog.js";
-import { element, setText } from "./dom.js";
+import { button, chip, element, setText, when } from "./dom.js";
 import { kiosks, nameOf, presenceOf, robots } from "./fleet.js";
-import { button, chip, icon, listed, presenceLabel, settle, showList, when } from "./parts.js";
+import { icon, listed, presenceLabel, settle, showList } from "./parts.js";
 import { control } from "./requests.js";
 import { release, stop } from "./stop.js";
 

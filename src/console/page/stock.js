@@ -3,9 +3,9 @@
 /** @import { Stock } from "./types.js" */
 
 import { reload } from "./conversation.js";
-import { byId, element, setText } from "./dom.js";
+import { button, byId, element, setText } from "./dom.js";
 import { fleet, onlineKiosks } from "./fleet.js";
-import { button, onEntry, showList } from "./parts.js";
+import { onEntry, showList } from "./parts.js";
 import { control } from "./requests.js";
 
 export function showMenu() {

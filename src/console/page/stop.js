@@ -1,9 +1,9 @@
 // Stop and release. A stop counts as unconfirmed until the robot itself has answered.
 
 import { confirm } from "./dialog.js";
-import { element, redraw } from "./dom.js";
+import { button, element, redraw } from "./dom.js";
 import { fleet, isLive, kiosks, nameOf, robots } from "./fleet.js";
-import { button, icon, listed } from "./parts.js";
+import { icon, listed } from "./parts.js";
 import { complain, control, line, send } from "./requests.js";
 
 /** @param {string} [only] a robot's id; without one, everything */

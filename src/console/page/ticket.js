@@ -4,8 +4,8 @@
 /** @typedef {{ kiosk: string, place: string, ticket: Ticket }} Placed */
 
 import { confirm } from "./dialog.js";
-import { element, money } from "./dom.js";
-import { age, button, chip, settle, when } from "./parts.js";
+import { button, chip, element, money, when } from "./dom.js";
+import { age, settle } from "./parts.js";
 import { control, send } from "./requests.js";
 
 /** @param {Ticket} ticket */

@@ -34,9 +34,12 @@ pub fn propose<'a>(goal: Goal, repertoire: &'a Repertoire, scene: &Scene) -> Vec
         Goal::ExtendStructure => extend_structure::propose(repertoire, scene),
         Goal::ExtendScenario => extend_scenario::propose(repertoire, scene),
         Goal::FollowNgrams => follow_ngrams::propose(repertoire, scene),
+        Goal::Direct => own_steps(repertoire, scene, |token| repertoire.scenario.rule(token).directed),
     };
     // A failure is something that happens to the kiosk, never something that it sets out to do.
     proposals.retain(|proposal| repertoire.scenario.kind(proposal.token).mode != Mode::Failure);
+    // In a quiet, a directed step waits for the director.
+    proposals.retain(|it| goal == Goal::Direct || !(scene.waited && repertoire.scenario.rule(it.token).directed));
     proposals
 }
 

@@ -69,3 +69,40 @@ export function money(hundredths, currency) {
   if (!/^[a-z]{3}$/i.test(currency)) return `${currency}${(hundredths / 100).toFixed(2)}`;
   return (hundredths / 100).toLocaleString("en", { style: "currency", currency, currencyDisplay: "narrowSymbol" });
 }
+
+/**
+ * @param {string} label
+ * @param {string} className
+ * @param {() => void} act
+ */
+export function button(label, className, act) {
+  const made = element("button", className, label);
+  made.type = "button";
+  made.onclick = act;
+  return made;
+}
+
+/**
+ * @param {string} text
+ * @param {"" | "good" | "warning" | "bad"} tone
+ */
+export const chip = (text, tone = "") => element("span", `chip ${tone}`, text);
+
+/**
+ * @param {string} tag
+ * @param {Record<string, string | number>} attributes
+ * @param {(Node | string)[]} children
+ */
+export function svg(tag, attributes, ...children) {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
+  made.append(...children);
+  return made;
+}
+
+/**
+ * A part that is only sometimes there, for spreading among children.
+ * @param {unknown} condition
+ * @param {() => Node} make
+ */
+export const when = (condition, make) => (condition ? [make()] : []);

@@ -1,0 +1,125 @@
+//! `understudy import`: other records of conversations as a scenario.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use indicatif::{ProgressBar, ProgressIterator};
+
+use super::models::ModelArgs;
+use crate::learn::import::{Casting, Format, Import, Shuffle, settings_for};
+use crate::learn::suggest::{Meanings, Tagger, suggest_tags};
+use crate::menu::Menu;
+use crate::problem::{Problems, Source};
+use crate::runtime::Corpus;
+use crate::scenario::{PlayedBy, Scenario};
+use crate::studio::Folder;
+use crate::text_file;
+
+/// A scenario must have a menu, even if nothing is ordered in it.
+const NO_MENU: &str = "name\n# Put here what can be asked for.\nexample item\n";
+const MOST_MIB: u64 = 256;
+
+/// Make performances from a data set, from game logs or from transcripts.
+#[derive(clap::Args, Debug)]
+pub struct Args {
+    format: Format,
+    /// A file, or a folder of them
+    source: PathBuf,
+    /// The scenario folder to make. Transcripts can also go into one that is there
+    #[arg(long, value_name = "DIR")]
+    into: PathBuf,
+    /// The menu that the conversations are about
+    #[arg(long, value_name = "FILE", required_if_eq("format", "taskmaster"))]
+    menu: Option<PathBuf>,
+    /// In transcripts, the speaker whose part the kiosk learns [default: Waiter, Clerk, Staff and the like]
+    #[arg(long, value_name = "SPEAKER")]
+    kiosk: Option<String>,
+    /// Scramble the import, as a control for what is learned from it
+    #[arg(long, value_name = "WHAT")]
+    shuffle: Option<Shuffle>,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let existing = Folder::open(&args.into).ok().filter(|_| args.format == Format::Transcript);
+    let known = match &existing {
+        Some(folder) => Some(folder.load()?.0),
+        None => Folder::check_free(&args.into).map(|()| None)?,
+    };
+    ensure!(known.is_none() || args.menu.is_none(), "{} has a menu already; leave out --menu", args.into.display());
+    let menu_file = args.menu.as_deref().map_or(Ok(Source::new("menu.csv", NO_MENU)), text_file::read)?;
+    let menu = known.as_ref().map_or_else(|| Menu::parse(&menu_file), |known| Ok(known.menu.clone()))?;
+    let role = |played_by, usual| known.as_ref().map_or(usual, |known| known.scenario.role_of(played_by));
+    let casting = Casting {
+        speaker: args.kiosk.as_deref(),
+        kiosk: role(PlayedBy::Kiosk, "host"),
+        guest: role(PlayedBy::Guest, "guest"),
+    };
+
+    let files = files(&args.source, args.format)?;
+    let (mut embedder, progress) = (ModelArgs::default().embedder()?, ProgressBar::new_spinner());
+    let embed = &mut |texts: &[String]| {
+        progress.inc(1);
+        progress.set_message(format!("Sorting lines by meaning: {}", progress.position()));
+        embedder.embed(texts).unwrap_or_default()
+    };
+    let (mut meanings, mut import, mut problems) =
+        (Meanings::new(&menu, embed), Import::default(), Problems::default());
+    for path in files.iter().progress() {
+        if let Err(problem) = import.read(args.format, &text_file::read_up_to(path, MOST_MIB)?, &casting, &meanings) {
+            import.skip(&format!("a file was left out, because {}; {}", problem.message, problem.cure), &problem.file);
+            problems.push(problem);
+        }
+    }
+    if import.scripts.is_empty() && !problems.0.is_empty() {
+        return Err(Problems::from(problems.0.remove(0)).into());
+    }
+    ensure!(!import.scripts.is_empty(), "{} has no conversation; check the format", args.source.display());
+
+    if let Some((folder, repertoire)) = existing.zip(known.as_ref()) {
+        let tagger = Tagger::learn(repertoire, &mut meanings);
+        for script in &mut import.scripts {
+            suggest_tags(script, repertoire, &tagger, &mut meanings);
+            folder.add(script)?;
+        }
+    } else {
+        import.group(&mut meanings);
+        args.shuffle.into_iter().for_each(|what| import.shuffle(what));
+        let settings = settings_for(args.format, &import, &Corpus::read("counter", None)?.settings.text);
+        let scenario = Scenario::parse(&Source::new("scenario.toml", &settings), &[])?;
+        Folder::create(&args.into, &settings, &menu_file.text, |folder| {
+            import.scripts.iter().try_for_each(|script| folder.put(&script.title, &script.to_text(&scenario)))
+        })?;
+    }
+    progress.finish_and_clear();
+    report(&import, &args.into)
+}
+
+fn files(source: &Path, format: Format) -> Result<Vec<PathBuf>> {
+    if !source.is_dir() {
+        return Ok(vec![source.to_owned()]);
+    }
+    let entries = source.read_dir().with_context(|| format!("cannot read {}", source.display()))?;
+    let is_wanted = |path: &PathBuf| {
+        path.extension().is_some_and(|it| format.extensions().iter().any(|ending| it.eq_ignore_ascii_case(ending)))
+    };
+    let mut files: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).filter(is_wanted).collect();
+    ensure!(
+        !files.is_empty(),
+        "{} has no .{} file; check the folder and the format",
+        source.display(),
+        format.extensions()[0]
+    );
+    files.sort();
+    Ok(files)
+}
+
+fn report(import: &Import, folder: &Path) -> Result<()> {
+    let out = &mut std::io::stdout().lock();
+    let steps: usize = import.scripts.iter().map(|script| script.cues.len()).sum();
+    writeln!(out, "Wrote {} performances with {steps} steps to {}.", import.scripts.len(), folder.display())?;
+    for (why, (count, first)) in &import.skipped {
+        writeln!(out, "Skipped {count}: {why} (first at {first})")?;
+    }
+    Ok(writeln!(out, "Machine-made tags are marked `suggested`. Review them in `understudy studio`.")?)
+}

@@ -1,0 +1,47 @@
+//! `understudy new`: a scenario folder of one's own.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use toml_edit::{DocumentMut, value};
+
+use crate::runtime::Corpus;
+use crate::studio::Folder;
+
+/// Start a scenario folder from a bundled scenario and a menu.
+#[derive(clap::Args, Debug)]
+pub struct Args {
+    /// The folder to make
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// What to start from: restaurant, counter, mars-escape, or another folder
+    #[arg(long, value_name = "NAME|DIR", default_value = "restaurant")]
+    scenario: String,
+    /// Your menu, as a spreadsheet saves it in CSV [default: the scenario's]
+    #[arg(long, value_name = "FILE")]
+    menu: Option<PathBuf>,
+    /// The name at the top of the screen
+    #[arg(long, value_name = "TEXT")]
+    title: Option<String>,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let corpus = Corpus::read(&args.scenario, args.menu.as_deref())?;
+    let (_, menu) = corpus.parse()?;
+    let mut settings: DocumentMut = corpus.settings.text.parse()?;
+    if let Some(title) = args.title {
+        settings["title"] = value(title);
+    }
+    // Those lines order from the old menu.
+    if args.menu.is_some() {
+        settings.remove("demo");
+    }
+    Folder::create(&args.folder, &settings.to_string(), &corpus.menu.text, |folder| {
+        corpus.performances.iter().try_for_each(|source| folder.put(source.stem(), &source.text))
+    })?;
+    let (folder, items, count) = (args.folder.display(), menu.items.len(), corpus.performances.len());
+    let path = if args.folder.is_relative() { format!("./{folder}") } else { folder.to_string() };
+    writeln!(std::io::stdout(), "Made {folder}, with {items} items and {count} performances.")?;
+    Ok(writeln!(std::io::stdout(), "  understudy run --scenario {path:?}\n  understudy studio --scenario {path:?}")?)
+}

@@ -1,0 +1,46 @@
+//! `understudy studio`: the page for teaching a scenario.
+
+use std::io::{IsTerminal, Write};
+use std::net::SocketAddr;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+
+use super::journal::JournalArgs;
+use super::models::ModelArgs;
+use crate::runtime::{self, Kiosk};
+use crate::studio::{self, Desk, Folder, Visits};
+use crate::web::{Server, Token};
+
+/// Serve the page on which performances are recorded, tagged and reviewed.
+#[derive(clap::Args, Debug)]
+pub struct Args {
+    /// The scenario's folder; `understudy new` makes one
+    #[arg(long, value_name = "DIR", default_value = ".")]
+    scenario: PathBuf,
+    /// Where to serve the page; 0.0.0.0:8082 lets a second player reach it
+    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8082")]
+    listen: SocketAddr,
+    /// The token that lets a browser in, made if the file is missing [default: ~/.local/state/understudy/studio/token]
+    #[arg(long, value_name = "FILE")]
+    token_file: Option<PathBuf>,
+    #[command(flatten)]
+    journal: JournalArgs,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let folder = Folder::open(&args.scenario)?;
+    let menu = folder.load()?.0.menu;
+    let usual = || Some(dirs::state_dir()?.join("understudy/studio/token"));
+    let token_file = args.token_file.or_else(usual).context("there is no home folder; name a --token-file")?;
+    let token = Token::from_file(&token_file)?;
+    let embedder = || ModelArgs::default().embedder();
+    let visits =
+        Visits::new(Box::new(move |()| args.journal.open()), Box::new(move |stage| Kiosk::open(&stage, embedder, 0)));
+    runtime::until_interrupted(async {
+        let hint = token.hint(&token_file, std::io::stdout().is_terminal());
+        let (server, embedder) = (Server::bind(args.listen, Some(token)).await?, embedder()?);
+        writeln!(std::io::stdout(), "Studio   {}{hint}\nFolder   {}", server.url(), args.scenario.display())?;
+        Ok(studio::serve(server, Desk { folder, visits, take: Default::default() }, menu, embedder).await?)
+    })
+}

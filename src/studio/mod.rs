@@ -1,0 +1,12 @@
+//! The page on which an owner records, tags and reviews a scenario folder's performances. See `docs/teaching.md`.
+
+mod desk;
+mod folder;
+mod server;
+mod take;
+mod visits;
+
+pub use desk::Desk;
+pub use folder::Folder;
+pub use server::serve;
+pub use visits::Visits;

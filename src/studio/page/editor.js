@@ -1,0 +1,100 @@
+// The performance that is open: its steps, which of them are chosen, and what can be undone.
+
+/** @import { Cue, Script } from "./types.js" */
+
+export const editor = {
+  file: "",
+  version: "",
+  /** @type {Script} */
+  script: { title: "", source: "", events: [], cues: [], notes: [] },
+  saved: "",
+  /** @type {string[]} */
+  history: [],
+  /** The two ends of the choice; `cursor` is the one that moves. */
+  anchor: 0,
+  cursor: 0,
+  /** @type {{ kind: "because" | "about" | "event", steps: number[] } | null} A link that awaits its other end. */
+  linking: null,
+  draw: () => {},
+};
+
+export const isChanged = () => editor.file !== "" && JSON.stringify(editor.script) !== editor.saved;
+
+export function chosen() {
+  const [first, last] = [Math.min(editor.anchor, editor.cursor), Math.max(editor.anchor, editor.cursor)];
+  return editor.script.cues.map((_, at) => at).slice(first, last + 1);
+}
+
+/**
+ * @param {number} step
+ * @param {boolean} extend
+ */
+export function choose(step, extend) {
+  editor.cursor = Math.max(0, Math.min(step, editor.script.cues.length - 1));
+  if (!extend) editor.anchor = editor.cursor;
+  editor.draw();
+}
+
+/** @param {(script: Script) => Script | undefined} edit changes the script, or gives another */
+export function change(edit) {
+  const before = JSON.stringify(editor.script);
+  editor.script = edit(editor.script) ?? editor.script;
+  if (JSON.stringify(editor.script) !== before) editor.history.push(before);
+  editor.draw();
+}
+
+/**
+ * What a person has tagged is no longer a suggestion.
+ * @param {(cue: Cue, script: Script) => Partial<Cue>} tags
+ * @param {number[]} steps
+ */
+export function tag(tags, steps = chosen()) {
+  change((script) => {
+    script.cues.forEach((cue, at) => {
+      if (steps.includes(at)) Object.assign(cue, tags(cue, script), { suggested: false });
+    });
+    return script;
+  });
+}
+
+/** @param {string} name */
+export function makeEvent(name) {
+  const event = name ? editor.script.events.length : null;
+  tag((_, script) => {
+    if (event !== null) script.events[event] = name;
+    return { event };
+  });
+}
+
+/** @param {"because" | "about" | "event"} kind */
+export function beginLink(kind) {
+  editor.linking = { kind, steps: chosen() };
+  editor.draw();
+}
+
+/**
+ * Linking the same two steps again takes the link away.
+ * @param {number} other
+ */
+export function endLink(other) {
+  const { kind, steps = [] } = editor.linking ?? {};
+  editor.linking = null;
+  const target = editor.script.cues[other];
+  const later = target?.name && !target.junk && !target.failed ? steps.filter((step) => step > other) : [];
+  if (kind === "event") tag(() => ({ event: target?.event ?? null }), steps);
+  else if (kind === "about") tag(({ about }) => ({ about: about === other ? null : other }), later);
+  else
+    tag(
+      ({ because }) => ({
+        because: because.includes(other) ? because.filter((it) => it !== other) : [...because, other],
+      }),
+      later,
+    );
+  choose(steps[0] ?? 0, false);
+}
+
+export function undo() {
+  const before = editor.history.pop();
+  if (before) editor.script = JSON.parse(before);
+  editor.draw();
+}

@@ -1,0 +1,65 @@
+//! Serves the page, hands its requests to the desk one at a time, and tells every page of the scene being played.
+
+use std::sync::mpsc;
+use std::time::Duration;
+
+use axum::extract::ws::Message;
+use axum::extract::{State, WebSocketUpgrade};
+use axum::response::Response;
+use axum::routing::{get, post};
+use axum::{Json, Router};
+use include_dir::{Dir, include_dir};
+use serde_json::{Value, json};
+use tokio::sync::{oneshot, watch};
+
+use super::desk::{Desk, Request};
+use crate::learn::suggest::Meanings;
+use crate::menu::Menu;
+use crate::scenario::Cue;
+use crate::speech::Embedder;
+use crate::web::{self, Server};
+
+static PAGE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/src/studio/page");
+
+/// The page takes a long silence for a dead link.
+const PULSE: Duration = Duration::from_secs(2);
+
+#[derive(Clone)]
+struct Hatch {
+    requests: mpsc::Sender<(Request, oneshot::Sender<Value>)>,
+    take: watch::Receiver<Vec<Cue>>,
+}
+
+pub async fn serve(server: Server, mut desk: Desk, menu: Menu, mut embedder: Embedder) -> std::io::Result<()> {
+    static FOLDERS: [&Dir<'_>; 3] = [&PAGE, &crate::console::PAGE, &web::PAGE];
+    let (requests, inbox) = mpsc::channel::<(Request, oneshot::Sender<Value>)>();
+    let hatch = Hatch { requests, take: desk.take.subscribe() };
+    std::thread::spawn(move || {
+        let embed = &mut |texts: &[String]| embedder.embed(texts).unwrap_or_default();
+        let mut meanings = Meanings::new(&menu, embed);
+        for (request, reply) in inbox {
+            let answer = desk.answer(request, &mut meanings);
+            _ = reply
+                .send(answer.map_or_else(|error| json!({"error": format!("{error:#}")}), |it| json!({"answer": it})));
+        }
+    });
+    server.serve(Router::new().route("/ask", post(ask)).route("/socket", get(follow)).with_state(hatch), &FOLDERS).await
+}
+
+async fn ask(State(hatch): State<Hatch>, Json(request): Json<Request>) -> Json<Value> {
+    let (reply, answer) = oneshot::channel();
+    _ = hatch.requests.send((request, reply));
+    Json(answer.await.unwrap_or_else(|_| json!({"error": "the studio has stopped; start it again"})))
+}
+
+async fn follow(State(Hatch { mut take, .. }): State<Hatch>, request: WebSocketUpgrade) -> Response {
+    request.on_upgrade(async move |mut socket| {
+        loop {
+            let update = json!(*take.borrow_and_update()).to_string();
+            let is_sent = socket.send(Message::text(update)).await.is_ok();
+            if !is_sent || matches!(tokio::time::timeout(PULSE, take.changed()).await, Ok(Err(_))) {
+                return;
+            }
+        }
+    })
+}

@@ -1,0 +1,71 @@
+//! Real visits from a kiosk's journal.
+
+use anyhow::{Context, Result};
+use jiff::tz::TimeZone;
+use serde_json::{Value, json};
+
+use crate::journal::{Journal, StoredVisit};
+use crate::learn::recollection::Recollection;
+use crate::learn::suggest::Meanings;
+use crate::runtime::{Kiosk, Stage, deeds};
+use crate::scenario::Script;
+
+/// Each has to be rerun.
+const MOST_LISTED: usize = 100;
+
+type Open<T, From> = Box<dyn Fn(From) -> Result<T> + Send>;
+
+pub struct Visits {
+    journal: Open<Journal, ()>,
+    first_kiosk: Open<Kiosk, Stage>,
+    kiosk: Option<Kiosk>,
+}
+
+impl Visits {
+    pub fn new(journal: Open<Journal, ()>, first_kiosk: Open<Kiosk, Stage>) -> Self {
+        Self { journal, first_kiosk, kiosk: None }
+    }
+
+    /// The latest visits, those in which the kiosk stumbled first.
+    pub(super) fn list(&mut self, meanings: &Meanings) -> Result<Value> {
+        let (journal, mut rows) = ((self.journal)(())?, Vec::new());
+        for visit in journal.visits()?.iter().rev().take(MOST_LISTED) {
+            let (recollection, _) = self.recall(&journal, visit, meanings)?;
+            let (id, stumbles) = (&visit.opening.visit, recollection.stumbles());
+            let row = json!({"id": id, "began": began(visit), "stumbles": stumbles, "taken_over": recollection.is_taken_over});
+            rows.push((stumbles.is_empty(), !recollection.is_taken_over, row));
+        }
+        rows.sort_by_key(|(is_smooth, is_unaided, _)| (*is_smooth, *is_unaided));
+        Ok(rows.into_iter().map(|(.., row)| row).collect())
+    }
+
+    pub(super) fn script(&mut self, id: &str, meanings: &Meanings) -> Result<Script> {
+        let journal = (self.journal)(())?;
+        let visit =
+            journal.visits()?.into_iter().find(|it| it.opening.visit.0 == id).context("that visit has been erased")?;
+        let (recollection, kiosk) = self.recall(&journal, &visit, meanings)?;
+        Ok(Script {
+            title: format!("Visit of {}", began(&visit)),
+            ..recollection.script(kiosk.visit.repertoire(), meanings)
+        })
+    }
+
+    /// It reruns the visit for as long as that goes as it did.
+    fn recall(&mut self, journal: &Journal, visit: &StoredVisit, meanings: &Meanings) -> Result<(Recollection, Kiosk)> {
+        let stage: Stage = journal.stage(visit)?;
+        let on_stage =
+            self.kiosk.as_ref().map_or_else(|| (self.first_kiosk)(stage.clone()), |kiosk| kiosk.on(&stage))?;
+        let (mut kiosk, mut recollection) = (self.kiosk.insert(on_stage).at(&visit.opening), Recollection::default());
+        for entry in journal.inputs(visit)? {
+            let effects =
+                kiosk.step(entry.at, entry.input.clone()).ok().filter(|effects| deeds(effects) == entry.deeds);
+            let Some(effects) = effects.filter(|_| *kiosk.visit.id() == visit.opening.visit) else { break };
+            recollection.note(entry.at, &entry.input, &effects, &kiosk.visit, meanings);
+        }
+        Ok((recollection, kiosk))
+    }
+}
+
+fn began(visit: &StoredVisit) -> String {
+    visit.began.to_zoned_datetime(TimeZone::system()).strftime("%F %R").to_string()
+}
