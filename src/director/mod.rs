@@ -15,8 +15,6 @@ const SLICE_SECONDS: u32 = 5;
 /// Nobody steps in after a longer quiet than this many slices.
 const MOST_SLICES: u32 = 24;
 const MOST_TROUBLE: usize = 3;
-/// A way of stepping in with less of the belief than this is not tried, even if the critics turn down the others.
-const LEAST_SHARE: f32 = 0.2;
 
 /// What the director can observe of a visit.
 #[derive(Clone, Copy, Default)]
@@ -119,10 +117,10 @@ impl Director {
         Some(Duration::from_secs((slice.max(1) * SLICE_SECONDS).into()))
     }
 
-    /// The ways of stepping in that are worth trying, the likeliest first.
+    /// Every kind of step, the likeliest way of stepping in first.
     pub fn ways(&self, situation: &Situation) -> Vec<Token> {
         let chances = self.how.chances(&situation.for_how());
-        let mut ways: Vec<Token> = (0..chances.len()).filter(|&it| chances[it] >= LEAST_SHARE).map(Token).collect();
+        let mut ways: Vec<Token> = (0..chances.len()).map(Token).collect();
         ways.sort_by(|a, b| chances[b.0].total_cmp(&chances[a.0]));
         ways
     }

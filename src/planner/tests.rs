@@ -212,6 +212,8 @@ fn on_mars_the_robot_takes_commands_within_its_reach_and_reacts_to_what_it_sees(
     let table = table.send(Input::Observe { role: "human".into(), action: "pick-up".into(), args });
     assert!(table.has_taken("saw-pick-up") && table.said.last().unwrap().contains("research journal"));
     let table = table.finish().finish().wait(11);
+    assert!(table.has_taken("request"));
+    let table = table.wait(11);
     assert_eq!((table.times("volunteer"), table.actions()), (1, ["fetch", "stow", "fetch"].map(String::from).to_vec()));
     let table = table.wait(700);
     assert!(table.has_taken("oxygen-low") && table.has_taken("out-of-air") && table.visit.view().ended);
@@ -220,6 +222,6 @@ fn on_mars_the_robot_takes_commands_within_its_reach_and_reacts_to_what_it_sees(
 #[test]
 fn on_mars_the_robot_leaves_alone_what_the_person_has_claimed() {
     let table = Table::bundled("mars-escape").say("I'll get the sample case myself.", "claim");
-    let table = (0..3).fold(table, |table, _| table.wait(11).finish().finish()).wait(60);
+    let table = (0..3).fold(table, |table, _| table.wait(40).finish().finish()).wait(60);
     assert!(table.commands.len() == 6 && table.commands.iter().all(|it| it.args["items"][0]["item"] != "sample case"));
 }

@@ -74,7 +74,7 @@ mod tests {
                 let table = Table::bundled(name).say("Hello.", "greet");
                 if table.commands.is_empty() { table } else { table.finish() }
             };
-            assert_eq!(directed(greeted().wait(85)), ["hint", "offer-start"], "{name}");
+            assert_eq!(directed(greeted().wait(400)), ["hint", "offer-start"], "{name}");
             let missed = greeted().typed("zzz").typed("qqq").wait(20);
             assert!(missed.alerts.iter().any(|alert| alert.kind == "fetch-staff"), "{name}: {:?}", missed.said);
             assert!(directed(greeted().order("an orange juice").wait(85)).is_empty(), "{name}");

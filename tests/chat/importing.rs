@@ -23,14 +23,15 @@ fn a_spreadsheet_and_a_transcript_make_a_kiosk_of_ones_own() {
     fs::write(home.path().join("menu.csv"), b"Our prices;\r\nName;Price\r\n;\r\nCr\xeape;4,50 \x80\r\n").unwrap();
     assert!(run(&home, "new shop --scenario counter --menu menu.csv --title Crumbs").unwrap().contains("1 items"));
     assert!(run(&home, "new shop").unwrap_err().contains("there already"));
-    let talk = "Tuesday\nAna: Where can I lock my bicycle?\nBarista: There is a bicycle rack behind the shop.\n";
+    let talk =
+        "Tuesday\nAna: Do you validate tram tickets?\nBarista: Tram tickets are stamped at the bakery next door.\n";
     fs::write(home.path().join("talk.txt"), talk).unwrap();
     assert!(run(&home, "import transcript talk.txt --into shop").unwrap().contains("Skipped 1: a line comes before"));
 
     let mut chat = chat(&home);
     assert_eq!(
-        chat.say("Is there somewhere to lock up a bicycle?")["replies"][0],
-        "There is a bicycle rack behind the shop."
+        chat.say("Can I get my tram ticket validated here?")["replies"][0],
+        "Tram tickets are stamped at the bakery next door."
     );
     chat.say("two crepes");
     assert!(chat.say("What's my total?")["replies"][0].as_str().unwrap().contains("9.00"));

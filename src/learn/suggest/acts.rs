@@ -25,8 +25,9 @@ struct Set {
 pub struct Guess {
     pub token: Token,
     pub score: f32,
-    /// The cosine with the set's nearest line.
+    /// The cosines with the set's nearest line, and with its center.
     pub likeness: f32,
+    pub typicality: f32,
     /// The share of this role's lines after that step that were in this set.
     pub share: f32,
 }
@@ -67,9 +68,11 @@ impl Tagger {
         let guess = |set: &Set| {
             let cosines: Vec<f32> = set.examples.iter().map(|example| dot(example, words)).collect();
             let prior = (followed(set) + DOUBT * set.lines.sqrt() / all) / (after_it + DOUBT);
+            let typicality = dot(&set.center, words);
             Guess {
+                typicality,
                 token: set.token,
-                score: NEAREST * best_two(cosines.iter().copied()) + TYPICALITY * dot(&set.center, words) + prior.ln(),
+                score: NEAREST * best_two(cosines.iter().copied()) + TYPICALITY * typicality + prior.ln(),
                 likeness: cosines.into_iter().fold(0.0, f32::max),
                 share: followed(set) / after_it.max(1.0),
             }

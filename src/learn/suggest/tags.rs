@@ -8,20 +8,21 @@ use crate::scenario::{Change, Cue, Mode, PlayedBy, Scenario, Script, Slot, Templ
 
 /// Where a step is mostly answered in one way, an answer need be only this like the others.
 const SAME_ANSWER: f32 = 0.25;
-/// A line that gets a new answer is itself new, unless it is this like an old one.
-const SAME_WORDS: f32 = 0.8;
+/// A line that gets a new answer is itself new, unless it is this typical of an old set. No line is of a catch-all.
+const TYPICAL: f32 = 0.7;
 
 /// Tags what has no tags, and marks each such step as suggested. An event that it names may not be declared yet.
 pub fn suggest_tags(script: &mut Script, repertoire: &Repertoire, tagger: &Tagger, meanings: &mut Meanings) {
     let scenario = &repertoire.scenario;
     let (mut before, mut doubtful, mut novel) = (Some(None), None, Vec::new());
     for (index, cue) in script.cues.iter_mut().enumerate().filter(|(_, cue)| !cue.junk) {
-        let mut likeness = 1.0;
+        let mut is_typical = true;
         if cue.name.is_empty() {
             cue.suggested = true;
             match known_set(cue, scenario, tagger.rank(&cue.role, &meanings.of(&spoken(cue)), before), meanings) {
                 Some((guess, text)) => {
-                    (cue.name, cue.text, likeness) = (scenario.kind(guess.token).name.clone(), text, guess.likeness);
+                    (cue.name, cue.text) = (scenario.kind(guess.token).name.clone(), text);
+                    is_typical = guess.typicality >= TYPICAL || !scenario.rule(guess.token).effects.is_empty();
                 }
                 None if scenario.roles.get(&cue.role) == Some(&PlayedBy::Kiosk) => {
                     novel.extend([index].iter().chain(&doubtful))
@@ -30,7 +31,7 @@ pub fn suggest_tags(script: &mut Script, repertoire: &Repertoire, tagger: &Tagge
             }
         }
         let is_guests = scenario.roles.get(&cue.role) == Some(&PlayedBy::Guest);
-        (before, doubtful) = (token(cue, scenario).map(Some), (is_guests && likeness < SAME_WORDS).then_some(index));
+        (before, doubtful) = (token(cue, scenario).map(Some), (is_guests && !is_typical).then_some(index));
     }
     for role in scenario.roles.keys() {
         let own: Vec<usize> = novel.iter().copied().filter(|&index| script.cues[index].role == *role).collect();
@@ -90,7 +91,7 @@ pub fn mark_names(text: &str, slot: &Slot, meanings: &Meanings) -> Option<String
 }
 
 /// Puts each step that is in no event where the recognizer would, and links it to its usual cause. A run of steps that
-/// the recognizer has never seen becomes an event that is named after the first.
+/// the recognizer has never seen becomes an event that is named after the first, unless it answers a known step.
 pub fn suggest_events(script: &mut Script, repertoire: &Repertoire) {
     let scenario = &repertoire.scenario;
     let is_in_events = |token: &Token| repertoire.memory.dictionary.holding(*token).next().is_some();
@@ -104,9 +105,12 @@ pub fn suggest_events(script: &mut Script, repertoire: &Repertoire) {
     for index in live {
         let at = known.iter().position(|&(it, _)| it == index);
         let (cue, recognized) = (script.cues[index].clone(), at.and_then(|at| events[at]));
+        let is_answer = index > 0
+            && scenario.roles.get(&cue.role) == Some(&PlayedBy::Kiosk)
+            && script.cues[index - 1].role != cue.role;
         let event = cue.event.or_else(|| match recognized {
             Some(event) => placed[event].or_else(|| script.begin(&scenario.events[labels[event].0].name)),
-            None if at.is_some() => script.cues[..index].iter().rev().find_map(|cue| cue.event),
+            None if at.is_some() || is_answer => script.cues[..index].iter().rev().find_map(|cue| cue.event),
             None => novel.or_else(|| script.begin(&cue.name)),
         });
         recognized.into_iter().for_each(|it| placed[it] = event);
