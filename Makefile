@@ -5,7 +5,9 @@ UNDERSTUDY := $(or $(CARGO_TARGET_DIR),target)/release/understudy
 PYTHON_FILES := $(wildcard examples/*.py scripts/*.py)
 RUFF_FLAGS := --quiet --no-cache --config examples/ruff.toml
 
-.PHONY: run demo test lint build models schemas test-tools
+ARCHITECTURES := amd64 arm64
+
+.PHONY: run demo test lint build models package schemas test-tools
 
 # Flags go in ARGS: make run ARGS="--scenario counter"
 run: models
@@ -31,6 +33,10 @@ build:
 
 models: build
 	@$(UNDERSTUDY) models fetch
+
+# For just one: make package ARCHITECTURES=arm64
+package: build
+	@set -e; for each in $(ARCHITECTURES); do scripts/package $(UNDERSTUDY) $$each; done
 
 schemas: build
 	@rm -f schemas/*.schema.json

@@ -61,9 +61,9 @@ impl Loudspeaker {
     }
 
     /// Keeps the device fed, if called every few hundredths of a second. An error means that the device is gone.
-    pub fn feed(&mut self) -> Result<()> {
+    pub fn feed(&mut self, gain: f32) -> Result<()> {
         let length = self.ring.slots().min(self.waiting.len());
-        self.ring.write_chunk_uninit(length)?.fill_from_iter(self.waiting.drain(..length));
+        self.ring.write_chunk_uninit(length)?.fill_from_iter(self.waiting.drain(..length).map(|sample| sample * gain));
         self.watchdog.check(&self.name)
     }
 }

@@ -29,6 +29,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let profile = args.device.as_deref().map(Profile::load).transpose()?.unwrap_or_default();
+    profile.look()?;
     let repertoire = args.scenario.or(&profile).repertoire()?;
     let (scenario, menu) = (&repertoire.scenario, &repertoire.menu);
     let robot_profile = args.robot_profile.or(profile.robot_profile);

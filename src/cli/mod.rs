@@ -6,9 +6,11 @@ mod chat;
 mod check;
 mod console;
 mod demo;
+mod doctor;
 mod export;
 mod import;
 mod journal;
+mod manual;
 pub mod models;
 mod monitor;
 mod new;
@@ -42,6 +44,7 @@ enum Command {
     Chat(chat::Args),
     Robot(robot::Args),
     Check(check::Args),
+    Doctor(Box<doctor::Args>),
     Console(console::Args),
     Monitor(monitor::Args),
     New(new::Args),
@@ -54,6 +57,8 @@ enum Command {
     Bench(bench::Args),
     Rehearse(rehearse::Args),
     Study(study::Args),
+    #[command(hide = true)]
+    Manual(manual::Args),
 }
 
 pub fn main() -> ExitCode {
@@ -69,6 +74,8 @@ pub fn main() -> ExitCode {
         Command::Chat(args) => chat::run(args),
         Command::Robot(args) => robot::run(args),
         Command::Check(args) => check::run(args),
+        Command::Doctor(args) => doctor::run(*args),
+        Command::Manual(args) => manual::run(args),
         Command::Console(args) => console::run(args),
         Command::Monitor(args) => monitor::run(args),
         Command::New(args) => new::run(args),

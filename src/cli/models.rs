@@ -1,12 +1,14 @@
 //! `understudy models`, and the flags with which other commands choose and load models.
 
 use std::io::Write;
+use std::path::PathBuf;
 
 use anyhow::Result;
 use indicatif::DecimalBytes;
 
 use crate::menu::Menu;
 use crate::models::{Models, Precision};
+use crate::runtime::Profile;
 use crate::speech::{Detector, Ears, Embedder, Onnx, Voice, Whisper};
 
 const DEFAULT_MODEL: &str = "base";
@@ -24,25 +26,44 @@ pub struct Args {
 enum Command {
     /// Download what is missing, to the user's cache or to the folder that UNDERSTUDY_MODELS names.
     Fetch {
-        /// Which Whisper to get: tiny, base or small.
-        #[arg(long, default_value = DEFAULT_MODEL, value_name = "SIZE")]
-        model: String,
+        /// Which Whisper to get: tiny, base or small [default: base]
+        #[arg(long, value_name = "SIZE")]
+        model: Option<String>,
+        /// Get the Whisper that this device profile names
+        #[arg(long, value_name = "NAME|FILE")]
+        device: Option<String>,
+        /// Put them in this folder, to carry to a machine with no network
+        #[arg(long, value_name = "DIR")]
+        into: Option<PathBuf>,
+        /// That machine's kind of processor [default: this one's]
+        #[arg(long, value_parser = ["x86_64", "aarch64"], requires = "into")]
+        architecture: Option<String>,
+        /// Only these models, as `list` names them
+        #[arg(long, value_name = "NAME", value_delimiter = ',')]
+        only: Vec<String>,
     },
     /// Show each model, its download size, its licence and whether it is here.
     List,
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let models = Models::locate()?;
     match args.command {
-        Command::Fetch { model } => {
-            for model in models.needed(&model)?.into_iter().filter(|model| !models.is_fetched(model)) {
+        Command::Fetch { model, device, into, architecture, only } => {
+            let architecture = architecture.as_deref().unwrap_or(std::env::consts::ARCH);
+            let models = into.map_or_else(Models::locate, |folder| Models::within(folder, architecture))?;
+            let profile = device.as_deref().map(Profile::load).transpose()?.unwrap_or_default();
+            let wanted = match &only[..] {
+                [] => models.needed(model.or(profile.model).as_deref().unwrap_or(DEFAULT_MODEL))?,
+                names => names.iter().map(|name| models.named(name)).collect::<Result<_>>()?,
+            };
+            for model in wanted.into_iter().filter(|model| !models.is_fetched(model)) {
                 eprintln!("Fetching {} ({}, {})", model.name, DecimalBytes(model.download_size()), model.licence);
                 models.fetch(model)?;
             }
             eprintln!("The models are in {}", models.folder().display());
         }
         Command::List => {
+            let models = Models::locate()?;
             for model in models.all() {
                 let state = if models.is_fetched(model) { "fetched" } else { "missing" };
                 let (name, size) = (&model.name, DecimalBytes(model.download_size()).to_string());
@@ -71,6 +92,13 @@ impl Default for ModelArgs {
 }
 
 impl ModelArgs {
+    pub fn of(profile: &Profile) -> Self {
+        Self {
+            model: profile.model.as_deref().unwrap_or(DEFAULT_MODEL).to_owned(),
+            threads: profile.threads.map(usize::from),
+        }
+    }
+
     /// Never more than there are cores: whisper.cpp's threads spin while they wait for each other.
     pub fn threads(&self) -> usize {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);

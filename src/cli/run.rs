@@ -13,7 +13,9 @@ use crate::audio::NO_DEVICE;
 use crate::journal::Journal;
 use crate::mqtt::{Broker, BrokerAddress, Topic, start_embedded_broker};
 use crate::robot::RobotProfile;
-use crate::runtime::{self, Kiosk, KitchenChoice, ListenerSettings, Profile, Reload, RobotChoice, Site, Sound};
+use crate::runtime::{
+    self, Kiosk, KitchenChoice, ListenerSettings, Profile, Reload, RobotChoice, Site, Sound, Watchdog,
+};
 use crate::web::{self, Server, Token};
 
 const DEFAULT_LISTEN: (Ipv4Addr, u16) = (Ipv4Addr::LOCALHOST, 8080);
@@ -22,7 +24,7 @@ const USUAL_DAYS_KEPT: u32 = 30;
 /// Run the kiosk: microphone, screen, voice and MQTT.
 #[derive(clap::Args, Debug)]
 pub struct Args {
-    /// A device profile: laptop, six-tables, mars-escape, or a TOML file.
+    /// A device profile: laptop, pi4, pi5, screenless-robot, six-tables, mars-escape, or a TOML file.
     #[arg(long, default_value = "laptop", value_name = "NAME|FILE")]
     device: String,
     #[command(flatten)]
@@ -48,8 +50,7 @@ async fn serve(scenario: ScenarioArgs, profile: Profile) -> Result<()> {
     };
     let journal = Journal::open(&folder, profile.keep_days.map_or(USUAL_DAYS_KEPT, u32::from))?;
 
-    let mut models = ModelArgs { threads: profile.threads.map(usize::from), ..ModelArgs::default() };
-    models.model = profile.model.clone().unwrap_or(models.model);
+    let (models, look) = (ModelArgs::of(&profile), profile.look()?);
     let robot_profile = profile.robot_profile.as_deref().map(RobotProfile::load).transpose()?.unwrap_or_default();
     let load = loader(scenario, models.clone(), robot_profile.clone());
     let kiosk = load()?;
@@ -60,10 +61,14 @@ async fn serve(scenario: ScenarioArgs, profile: Profile) -> Result<()> {
     let mut live = site.open(&kiosk, sound(&profile, models, &kiosk)?, &broker, journal)?;
     drop(kiosk);
     live.reload = Some(load);
-    tokio::spawn(web::serve_screen(server, live.feed()));
+    tokio::spawn(web::serve_screen(server, live.feed(), look));
     write!(std::io::stdout(), "{banner}")?;
+    let mut watchdog = Watchdog::ready();
     loop {
-        live.attend().await;
+        tokio::select! {
+            _ = live.attend() => {}
+            () = watchdog.beat() => {}
+        }
     }
 }
 

@@ -176,6 +176,8 @@ pub struct Words {
     pub greetings: List,
     pub subjects: List,
     pub before_idle_stop: List,
+    pub before_option: List,
+    pub beside_option: List,
     pub beside_stop: List,
     pub hesitations: List,
     pub units: List,

@@ -27,6 +27,21 @@ pub fn familiarity(word: &str) -> Familiarity {
     }
 }
 
+/// The option, counted from 0, that words such as "option two" point at. `is_asked` lets in "the second one" too.
+pub fn option_number(text: &str, is_asked: bool) -> Option<usize> {
+    let lists = &ENGLISH.words;
+    let mut telling = tokens(text);
+    let is_marked = telling.iter().any(|token| lists.before_option.has(&token.word));
+    telling.retain(|token| !lists.beside_option.has(&token.word) && !lists.before_option.has(&token.word));
+    let ordinal = |token: &super::token::Token| ENGLISH.numbers.places.place_of(&token.word);
+    match &telling[..] {
+        [only] if is_marked && only.number.is_some() => (only.number? as usize).checked_sub(1),
+        [only] => ordinal(only).filter(|_| is_asked || is_marked),
+        [first, one] if one.word == "one" => ordinal(first).filter(|_| is_asked),
+        _ => None,
+    }
+}
+
 /// Whether the text ends in words that no sentence ends in: "a tea and", "could I have".
 pub fn trails_off(text: &str) -> bool {
     let tokens = tokens(text);

@@ -53,7 +53,12 @@ impl Recollection {
             .extend(self.offer.iter().filter_map(|(heard, _)| meanings.read(heard).details.name).chain(view.name));
         self.is_taken_over |= view.taken_over;
 
-        let picked = if let Input::Pick { item } = input { Some(item.clone()) } else { None };
+        let picked = match input {
+            Input::Pick { item } => Some(item.clone()),
+            Input::SetLine { new: Some(line), .. } => Some(format!("{} {}", line.quantity, line.item)),
+            Input::SetLine { old: Some(line), .. } => Some(format!("Take off the {}", line.item)),
+            _ => None,
+        };
         let words = picked.or(choice.map(|choice| heard.unwrap_or_else(|| choice.text.clone())));
         self.steps = scene.history.steps.iter().map(|step| (step.token, step.source)).collect();
         // A robot's step moves in the history when it ends, so steps are told apart by kind and count.

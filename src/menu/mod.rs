@@ -18,7 +18,8 @@ pub struct ItemId(pub usize);
 pub struct OptionId(pub usize);
 
 /// How many options of one group a line takes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Pick {
     #[default]
     Any,

@@ -11,6 +11,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use sha2::{Digest, Sha256};
 use ureq::tls::{RootCerts, TlsConfig};
 
+use super::NOTICE;
 use super::manifest::{PinnedFile, file_name, hex};
 
 const ATTEMPTS: usize = 3;
@@ -39,7 +40,7 @@ pub fn from_hub(revision_url: &str, file: &PinnedFile, folder: &Path) -> Result<
 /// pip knows which package index this machine uses. It only downloads: nothing is installed or run.
 pub fn from_wheel(requirement: &str, member: &str, file: &PinnedFile, folder: &Path) -> Result<()> {
     let _spinner = spinner(requirement);
-    let platform = format!("manylinux_2_28_{}", std::env::consts::ARCH);
+    let platform = format!("manylinux_2_28_{}", file.architecture.as_deref().unwrap_or(std::env::consts::ARCH));
     let pip = Command::new("python3")
         .args(["-m", "pip", "download", "--quiet", "--no-deps", "--only-binary=:all:", "--python-version=3.11"])
         .args(["--platform", &platform, requirement, "--dest"])
@@ -54,7 +55,10 @@ pub fn from_wheel(requirement: &str, member: &str, file: &PinnedFile, folder: &P
     let wheel = folder.join(&file.path);
     copy_checked(File::open(&wheel).with_context(|| format!("pip did not deliver {}", file.path))?, io::sink(), file)?;
     let mut archive = zip::ZipArchive::new(File::open(&wheel)?)?;
-    io::copy(&mut archive.by_name(member)?, &mut File::create(folder.join(file_name(member)))?)?;
+    let notice = archive.file_names().flatten().find(|name| file_name(name) == NOTICE).map(|name| name.into_owned());
+    for member in [member].into_iter().chain(notice.as_deref()) {
+        io::copy(&mut archive.by_name(member)?, &mut File::create(folder.join(file_name(member)))?)?;
+    }
     Ok(fs::remove_file(wheel)?)
 }
 

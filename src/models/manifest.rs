@@ -37,7 +37,7 @@ pub(super) enum Source {
 pub(super) struct PinnedFile {
     pub path: String,
     /// Set when the file is for one kind of processor only.
-    architecture: Option<String>,
+    pub architecture: Option<String>,
     pub size: u64,
     pub sha256: String,
 }

@@ -18,22 +18,38 @@ use manifest::Source;
 
 /// Lists a model's files with their sizes, so that one that is lost or cut short later is noticed.
 const RECEIPT: &str = "receipt.json";
+/// A model's licence, where it comes with one.
+const NOTICE: &str = "LICENSE";
+/// Where a package has its own models, and where its service fetches the rest.
+const PACKAGED: [&str; 2] = ["/usr/lib/understudy/models", "/var/lib/understudy-models"];
 const HUB: &str = "https://huggingface.co";
 
 /// The folder of models, and the manifest of what belongs in it.
 pub struct Models {
     folder: PathBuf,
+    /// These are only read.
+    others: &'static [&'static str],
     manifest: Vec<Model>,
 }
 
 impl Models {
-    /// Uses `UNDERSTUDY_MODELS`, or else the user's cache.
+    /// Uses `UNDERSTUDY_MODELS`, or else the user's cache, and whatever a package has installed.
     pub fn locate() -> Result<Self> {
         let named = std::env::var_os("UNDERSTUDY_MODELS").filter(|folder| !folder.is_empty()).map(PathBuf::from);
         let folder = named
             .or_else(|| Some(dirs::cache_dir()?.join("understudy/models")))
             .context("this user has no cache folder; set UNDERSTUDY_MODELS to a folder for the models")?;
-        Ok(Self { folder, manifest: manifest::bundled(std::env::consts::ARCH)? })
+        Ok(Self { others: &PACKAGED, ..Self::within(folder, std::env::consts::ARCH)? })
+    }
+
+    /// Uses one folder alone.
+    pub fn within(folder: PathBuf, architecture: &str) -> Result<Self> {
+        Ok(Self { folder, others: &[], manifest: manifest::bundled(architecture)? })
+    }
+
+    pub fn named(&self, name: &str) -> Result<&Model> {
+        let model = self.manifest.iter().find(|model| model.name == name);
+        model.with_context(|| format!("there is no model \"{name}\"; `understudy models list` names them"))
     }
 
     pub fn folder(&self) -> &Path {
@@ -52,15 +68,15 @@ impl Models {
 
     /// The file of a fetched model whose name ends this way.
     pub fn file(&self, name: &str, ending: &str) -> Result<PathBuf> {
-        let model = self.manifest.iter().find(|model| model.name == name);
-        let model = model.with_context(|| format!("the manifest has no model \"{name}\""))?;
-        let found = self.whole_files(model).into_iter().flatten().find(|file| file.ends_with(ending));
+        let model = self.named(name)?;
+        let found = self.find(model).and_then(|(folder, files)| {
+            Some(folder.join(files.iter().find(|file| file.ends_with(ending) && *file != NOTICE)?))
+        });
         let flag = model.whisper_size().map(|size| format!(" --model {size}")).unwrap_or_default();
         let folder = self.folder.display();
-        let found = found.with_context(|| {
+        found.with_context(|| {
             format!("the model {name} is missing from {folder}, or damaged; run `understudy models fetch{flag}`")
-        })?;
-        Ok(self.folder_of(model).join(found))
+        })
     }
 
     /// The ggml file for a `--model`. A file that the user names has whatever precision it has.
@@ -72,7 +88,7 @@ impl Models {
     }
 
     pub fn is_fetched(&self, model: &Model) -> bool {
-        self.whole_files(model).is_some()
+        self.find(model).is_some()
     }
 
     /// Downloads, checks and converts a model, unless it is there already.
@@ -87,7 +103,7 @@ impl Models {
         if self.is_fetched(model) {
             return Ok(());
         }
-        let (scratch, home) = (self.folder.join(".partial"), self.folder_of(model));
+        let (scratch, home) = (self.folder.join(".partial"), self.folder.join(model.folder_name()));
         for leftover in [&scratch, &home].into_iter().filter(|folder| folder.exists()) {
             fs::remove_dir_all(leftover).with_context(|| self.unwritable())?;
         }
@@ -119,16 +135,14 @@ impl Models {
         Ok(model)
     }
 
-    fn folder_of(&self, model: &Model) -> PathBuf {
-        self.folder.join(model.folder_name())
-    }
-
-    /// The names of a model's files, if each is there at its full size.
-    fn whole_files(&self, model: &Model) -> Option<Vec<String>> {
-        let folder = self.folder_of(model);
-        let sizes: BTreeMap<String, u64> = serde_json::from_slice(&fs::read(folder.join(RECEIPT)).ok()?).ok()?;
-        let is_whole = |(name, &size)| fs::metadata(folder.join(name)).is_ok_and(|file| file.len() == size);
-        sizes.iter().all(is_whole).then(|| sizes.keys().cloned().collect())
+    /// The first folder that has a model whole, and the names of its files.
+    fn find(&self, model: &Model) -> Option<(PathBuf, Vec<String>)> {
+        let homes = [self.folder.as_path()].into_iter().chain(self.others.iter().map(Path::new));
+        homes.map(|home| home.join(model.folder_name())).find_map(|folder| {
+            let sizes: BTreeMap<String, u64> = serde_json::from_slice(&fs::read(folder.join(RECEIPT)).ok()?).ok()?;
+            let is_whole = |(name, &size)| fs::metadata(folder.join(name)).is_ok_and(|file| file.len() == size);
+            sizes.iter().all(is_whole).then(|| (folder.clone(), sizes.keys().cloned().collect()))
+        })
     }
 
     fn unwritable(&self) -> String {
@@ -166,7 +180,7 @@ mod tests {
             WEIGHTS.len(),
             manifest::hex(&Sha256::digest(WEIGHTS))
         );
-        Models { folder: folder.into(), manifest: vec![toml::from_str(&model).unwrap()] }
+        Models { folder: folder.into(), others: &[], manifest: vec![toml::from_str(&model).unwrap()] }
     }
 
     /// A hub that gives every request the same answer.

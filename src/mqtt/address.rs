@@ -1,6 +1,7 @@
 //! Where a broker is: `mqtt://host:port` or `mqtts://host:port`.
 
 use std::fmt;
+use std::net::IpAddr;
 use std::str::FromStr;
 
 use serde::Deserialize;
@@ -28,8 +29,14 @@ impl BrokerAddress {
     pub const USUAL_PORT: u16 = 1883;
     const USUAL_TLS_PORT: u16 = 8883;
 
-    pub fn loopback(port: u16) -> Self {
-        Self { host: "127.0.0.1".to_owned(), port, tls: false }
+    /// How this machine reaches a broker of its own that listens there.
+    pub fn reaching(ip: IpAddr, port: u16) -> Self {
+        let host = match ip {
+            _ if ip.is_unspecified() => "127.0.0.1".to_owned(),
+            IpAddr::V6(ip) => format!("[{ip}]"),
+            IpAddr::V4(ip) => ip.to_string(),
+        };
+        Self { host, port, tls: false }
     }
 }
 

@@ -46,10 +46,7 @@ pub fn start_embedded_broker(ip: Option<IpAddr>, port: Option<u16>, login: &Logi
     let mut broker = rumqttd::Broker::new(config(listen, password));
     let serve = move || broker.start().map_err(|error| tracing::error!("broker: {error}"));
     let server = thread::Builder::new().name("broker".to_owned()).spawn(serve)?;
-    let mut address = BrokerAddress::loopback(listen.port());
-    if !ip.is_unspecified() {
-        address.host = if ip.is_ipv6() { format!("[{ip}]") } else { ip.to_string() };
-    }
+    let address = BrokerAddress::reaching(ip, listen.port());
     while TcpStream::connect(format!("{}:{}", address.host, address.port)).is_err() {
         if server.is_finished() {
             bail!("the embedded broker could not start on {listen}; choose another port with --broker-port");

@@ -144,6 +144,8 @@ mod tests {
     #[test]
     fn certificates_without_tls_are_refused_and_not_passed_over() {
         let login = Login { ca: Some("ca.pem".into()), ..Login::default() };
-        assert!(Broker::new(BrokerAddress::loopback(1), &login).err().unwrap().to_string().contains("mqtts://"));
+        assert!(
+            Broker::new("mqtt://127.0.0.1:1".parse().unwrap(), &login).err().unwrap().to_string().contains("mqtts://")
+        );
     }
 }

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use super::watchdog::watched;
 use crate::audio::{EchoRemover, Health, Microphone, NO_DEVICE, Played, RATE, RETRY_AFTER, Source};
 use crate::menu::Menu;
 use crate::speech::{Ears, Hints, Noticed};
@@ -122,7 +123,7 @@ impl Capture<'_> {
     fn run<S: Source>(&self, open: impl Fn() -> Result<S>) {
         let mut last_failure = None;
         while self.pass_on_requests() {
-            let outcome = open().and_then(|microphone| {
+            let outcome = watched("the microphone", &open).and_then(|microphone| {
                 last_failure = None;
                 (self.on_event)(HearingEvent::Health(Health::Working(microphone.name().to_owned())));
                 self.drain(microphone)
@@ -145,7 +146,8 @@ impl Capture<'_> {
         self.played.take();
         while self.pass_on_requests() {
             std::thread::sleep(READ_EVERY);
-            let sound = remover.remove(&microphone.read()?, &self.played.take());
+            let sound =
+                watched("the microphone", || anyhow::Ok(remover.remove(&microphone.read()?, &self.played.take())))?;
             if let Some(level) = meter.change(&sound) {
                 (self.on_event)(HearingEvent::Level(level));
             }
@@ -173,7 +175,7 @@ fn recognize(mut ears: Ears, messages: &Receiver<Message>, on_event: &dyn Fn(Hea
         for message in std::iter::once(first).chain(messages.try_iter()).map(Some).chain([None]) {
             let mut noticed = Vec::new();
             let tell = &mut |it| noticed.push(it);
-            let outcome = match message {
+            let outcome = watched("the recognizer", || match message {
                 Some(Message::Sound(sound)) => ears.push(&sound, tell),
                 Some(Message::Press(down)) => ears.press(down, tell),
                 Some(Message::Lost) => ears.break_off(tell),
@@ -187,7 +189,7 @@ fn recognize(mut ears: Ears, messages: &Receiver<Message>, on_event: &dyn Fn(Hea
                     Ok(())
                 }
                 None => ears.work_ahead(tell),
-            };
+            });
             outcome.unwrap_or_else(|error| tracing::warn!("speech could not be recognized: {error:#}"));
             noticed.into_iter().for_each(|noticed| report(noticed, &mut ears, on_event));
         }

@@ -20,6 +20,7 @@ mod site;
 mod sound;
 mod stage;
 mod voice;
+mod watchdog;
 
 pub use books::OpenOrder;
 pub use corpus::Corpus;
@@ -34,6 +35,7 @@ pub use site::Site;
 pub use sound::Sound;
 pub use stage::Stage;
 use tokio::signal::unix::{SignalKind, signal};
+pub use watchdog::Watchdog;
 
 /// Runs `work` on this thread, with another for the network, until it ends or the process is asked to stop.
 pub fn until_interrupted(work: impl Future<Output = anyhow::Result<()>>) -> anyhow::Result<()> {

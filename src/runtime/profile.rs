@@ -8,6 +8,7 @@ use serde::Deserialize;
 
 use crate::device_file::DeviceFile;
 use crate::mqtt::{BadId, BrokerAddress, DeviceId, Login};
+use crate::web::{Colour, Look};
 
 const FILE: DeviceFile = DeviceFile { called: "device profile", folder: "", manual: "`run --help`" };
 
@@ -58,6 +59,18 @@ pub struct Profile {
     /// The name at the top of the screen [default: the scenario's]
     #[arg(long, value_name = "TEXT")]
     pub title: Option<String>,
+    /// The screen's main colour, dark enough for text [default: a deep green]
+    #[arg(long, value_name = "#RRGGBB")]
+    pub colour: Option<Colour>,
+    /// The screen's background, light enough for text [default: cream]
+    #[arg(long, value_name = "#RRGGBB")]
+    pub background: Option<Colour>,
+    /// A picture to show beside the name
+    #[arg(long, value_name = "FILE")]
+    pub logo: Option<PathBuf>,
+    /// A folder of pictures named after dishes, such as "tomato soup.jpg"
+    #[arg(long, value_name = "DIR")]
+    pub pictures: Option<PathBuf>,
     /// The screen's address; port 0 takes any free port [default: 127.0.0.1:8080]
     #[arg(long, value_name = "IP:PORT")]
     pub listen: Option<SocketAddr>,
@@ -148,7 +161,7 @@ impl Profile {
 
     /// Paths in a file are taken from the file's own folder, wherever the kiosk is started.
     fn within(mut self, folder: &Path) -> Self {
-        let paths = [&mut self.menu, &mut self.state_dir, &mut self.token_file];
+        let paths = [&mut self.menu, &mut self.state_dir, &mut self.token_file, &mut self.logo, &mut self.pictures];
         for path in paths.into_iter().flatten().chain(self.broker_login.files()) {
             *path = folder.join(&path);
         }
@@ -158,6 +171,10 @@ impl Profile {
             }
         }
         self
+    }
+
+    pub fn look(&self) -> anyhow::Result<Look> {
+        Look::new(self.colour, self.background, self.logo.clone(), self.pictures.clone())
     }
 
     pub fn kiosk_id(&self) -> Result<DeviceId, BadId> {
@@ -174,6 +191,10 @@ impl Profile {
         Self {
             id: self.id.or(profile.id),
             title: self.title.or(profile.title),
+            colour: self.colour.or(profile.colour),
+            background: self.background.or(profile.background),
+            logo: self.logo.or(profile.logo),
+            pictures: self.pictures.or(profile.pictures),
             listen: self.listen.or(profile.listen),
             token_file: self.token_file.or(profile.token_file),
             // Asking for the embedded broker's address is asking for the embedded broker.

@@ -12,6 +12,10 @@ use crate::speech::{Ears, Hints, Voice};
 use crate::visit::{Effect, Input, View};
 use crate::web::{Listening, Part};
 
+/// The voice peaks at 0.8, so the loudest just fills the range.
+const GAINS: [f32; 4] = [0.2, 0.4, 0.75, 1.25];
+const USUAL_VOLUME: usize = 2;
+
 pub enum SoundEvent {
     Hearing(HearingEvent),
     Voice(VoiceEvent),
@@ -30,6 +34,7 @@ pub struct Sound {
     pub events: mpsc::UnboundedReceiver<SoundEvent>,
     pub level: watch::Sender<f32>,
     pub press_to_talk: bool,
+    pub volume: usize,
     pub microphone_health: Part,
     pub speaker_health: Part,
     is_hearing: bool,
@@ -51,6 +56,7 @@ impl Sound {
         let from_voice = from_hearing.clone();
         let press_to_talk = settings.press_to_talk;
         let speaker = Speaker::start(speaker, voice, move |event| drop(from_voice.send(SoundEvent::Voice(event))));
+        speaker.set_gain(GAINS[USUAL_VOLUME]);
         let on_hearing = move |event| drop(from_hearing.send(SoundEvent::Hearing(event)));
         Self {
             listener: Listener::start(settings, || ears.context("no recognizer is loaded"), speaker.echo(), on_hearing),
@@ -58,6 +64,7 @@ impl Sound {
             events,
             level: watch::Sender::new(0.0),
             press_to_talk,
+            volume: USUAL_VOLUME,
             microphone_health: Part::Starting,
             speaker_health: Part::Starting,
             is_hearing: false,
@@ -80,6 +87,12 @@ impl Sound {
             Effect::Hush => self.speaker.hush(),
             _ => {}
         }
+    }
+
+    /// `None` is the usual one.
+    pub fn set_volume(&mut self, level: Option<usize>) {
+        self.volume = level.unwrap_or(USUAL_VOLUME).min(GAINS.len() - 1);
+        self.speaker.set_gain(GAINS[self.volume]);
     }
 
     /// Leans the recognizer toward what could be said now.

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use super::watchdog::watched;
 use crate::audio::{Health, Loudspeaker, NO_DEVICE, Played, RETRY_AFTER};
 use crate::speech::{Voice, sentences};
 
@@ -32,6 +33,7 @@ pub struct Speaker {
 enum Request {
     Say(String),
     Hush,
+    Gain(f32),
     /// With the rate of its samples.
     Synthesized(String, Result<(Arc<[f32]>, u32)>),
     Quit,
@@ -54,7 +56,7 @@ impl Speaker {
             Ok(voice) => {
                 let (to_synthesize, sentences) = channel();
                 std::thread::spawn(move || synthesize(voice, &sentences, &requests));
-                Player { to_synthesize, on_event, health: Health::Off, is_synthesizing: false }
+                Player { to_synthesize, on_event, health: Health::Off, is_synthesizing: false, gain: 1.0 }
                     .run(&device, &played, &inbox);
             }
             Err(error) => on_event(VoiceEvent::Health(Health::Missing(format!("{error:#}")))),
@@ -72,6 +74,10 @@ impl Speaker {
         self.requests.send(Request::Hush).ok();
     }
 
+    pub fn set_gain(&self, gain: f32) {
+        self.requests.send(Request::Gain(gain)).ok();
+    }
+
     /// What the listener needs to take this voice out of what it hears.
     pub fn echo(&self) -> Played {
         self.played.clone()
@@ -87,7 +93,7 @@ impl Drop for Speaker {
 fn synthesize(mut voice: Voice, sentences: &Receiver<String>, player: &Sender<Request>) {
     let mut cache = SentenceCache::default();
     for sentence in sentences {
-        let sound = cache.get_or_make(&sentence, || voice.speak(&sentence));
+        let sound = cache.get_or_make(&sentence, || watched("the voice", || voice.speak(&sentence)));
         player.send(Request::Synthesized(sentence, sound.map(|sound| (sound, voice.rate())))).ok();
     }
 }
@@ -115,6 +121,7 @@ struct Player<F> {
     to_synthesize: Sender<String>,
     /// Only one sentence is handed over at a time, so that a hush wastes no more than that.
     is_synthesizing: bool,
+    gain: f32,
     health: Health,
     on_event: F,
 }
@@ -122,7 +129,7 @@ struct Player<F> {
 impl<F: Fn(VoiceEvent)> Player<F> {
     fn run(mut self, device: &str, played: &Played, inbox: &Receiver<Request>) {
         loop {
-            let outcome = Loudspeaker::open(device, played).and_then(|loudspeaker| {
+            let outcome = watched("the speaker", || Loudspeaker::open(device, played)).and_then(|loudspeaker| {
                 self.report(Health::Working(loudspeaker.name().to_owned()));
                 self.play(loudspeaker, inbox)
             });
@@ -134,6 +141,7 @@ impl<F: Fn(VoiceEvent)> Player<F> {
                 match request {
                     Request::Quit => return,
                     Request::Synthesized(..) => self.is_synthesizing = false,
+                    Request::Gain(gain) => self.gain = gain,
                     Request::Say(_) | Request::Hush => {}
                 }
             }
@@ -146,6 +154,7 @@ impl<F: Fn(VoiceEvent)> Player<F> {
         loop {
             match inbox.recv_timeout(if was_speaking { FEED_EVERY } else { CHECK_EVERY }) {
                 Ok(Request::Say(text)) => unsaid.extend(sentences(&text)),
+                Ok(Request::Gain(gain)) => self.gain = gain,
                 Ok(Request::Hush) => {
                     unsaid.clear();
                     loudspeaker.hush();
@@ -164,7 +173,7 @@ impl<F: Fn(VoiceEvent)> Player<F> {
             if let Some(next) = unsaid.front().filter(|_| !self.is_synthesizing) {
                 self.is_synthesizing = self.to_synthesize.send(next.clone()).is_ok();
             }
-            let fed = loudspeaker.feed();
+            let fed = loudspeaker.feed(self.gain);
             let is_speaking = fed.is_ok() && (loudspeaker.is_playing() || !unsaid.is_empty());
             if is_speaking != std::mem::replace(&mut was_speaking, is_speaking) {
                 (self.on_event)(if is_speaking { VoiceEvent::Started } else { VoiceEvent::Ended });

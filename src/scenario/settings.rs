@@ -56,12 +56,14 @@ pub struct Announcements {
     pub help_coming: String,
     pub order_waiting: String,
     pub order_refused: String,
+    pub still_there: String,
 }
 
 impl Default for Announcements {
     fn default() -> Self {
         Self {
             help_coming: "A member of staff is on their way.".to_owned(),
+            still_there: "Are you still there? Speak, or touch the screen, to go on.".to_owned(),
             order_waiting: "Your order is saved, and is waiting to go through. I will keep trying.".to_owned(),
             order_refused: "Sorry, I cannot save your order, so it has not been placed. Please order with our staff."
                 .to_owned(),

@@ -18,8 +18,22 @@ pub struct Whisper {
     threads: usize,
 }
 
+/// A portable build of whisper.cpp takes these instructions for granted. Any other was built for this very processor.
+#[cfg(target_arch = "x86_64")]
+fn check_processor() -> Result<()> {
+    use std::arch::is_x86_feature_detected as has;
+    let is_enough = has!("avx2") && has!("bmi2") && has!("fma") && has!("f16c");
+    anyhow::ensure!(
+        is_enough || option_env!("GGML_NATIVE") != Some("OFF"),
+        "this build needs a processor with AVX2, BMI2, FMA and F16C; build from source with `make run`, which suits this one"
+    );
+    Ok(())
+}
+
 impl Whisper {
     pub fn load(model: &Path, threads: usize) -> Result<Self> {
+        #[cfg(target_arch = "x86_64")]
+        check_processor()?;
         whisper_rs::install_logging_hooks();
         let context = WhisperContext::new_with_params(model, WhisperContextParameters::default())
             .with_context(|| super::onnx::damaged(model))?;

@@ -82,6 +82,11 @@ pub enum Input {
     Pick {
         item: String,
     },
+    /// A line was added, changed or taken off by touch.
+    SetLine {
+        old: Option<NamedLine>,
+        new: Option<NamedLine>,
+    },
     /// The screen was touched: a sure option no longer goes ahead by itself.
     Touch,
     /// None of the options was right.
@@ -305,6 +310,8 @@ pub struct View {
     /// False until someone has said or done something.
     pub started: bool,
     pub ended: bool,
+    /// Nobody seems to be there, and the visit ends in a few seconds unless someone is.
+    pub ending_soon: bool,
     /// What the kiosk has said since the guest's last step; before the visit starts, its invitation.
     pub said: Vec<String>,
     /// The words that the options answer.
@@ -352,4 +359,5 @@ pub struct LineView {
     pub price: i64,
     /// `None` until the line is sent; then the scenario's word, such as "ordered" or "served".
     pub stage: Option<String>,
+    pub can_change: bool,
 }

@@ -5,6 +5,7 @@ mod directing;
 mod io;
 mod opening;
 mod outbox;
+mod pointing;
 mod staff;
 #[cfg(test)]
 mod tests;
@@ -57,6 +58,8 @@ impl Default for Settings {
 pub enum Refusal {
     #[error("those options have been replaced; choose from the new ones")]
     StaleTurn,
+    #[error("the order has changed; tap the line again")]
+    StaleLine,
     #[error("there is no option {index}; there are {count}, counted from 0")]
     NoSuchOption { index: usize, count: usize },
     #[error("no {what} \"{name}\"; {cure}")]
@@ -110,7 +113,8 @@ impl Visit {
             Input::Heard(hearing) => self.read_heard(hearing),
             Input::Embedded { turn, vectors } => self.rank(turn, vectors),
             Input::Choose { index, turn } => self.choose(index, turn)?,
-            Input::Pick { item } => self.pick(&item)?,
+            Input::Pick { item } => self.pick(item)?,
+            Input::SetLine { old, new } => self.set_line(old.as_ref(), new.as_ref())?,
             Input::Touch => self.touch(),
             Input::Cancel => self.cancel(),
             Input::Stop => self.stop(),

@@ -116,7 +116,7 @@ impl Visit {
             && match input {
                 Input::Say { words, .. } => is_over && !words.trim().is_empty(),
                 Input::Heard(Some(hearing)) => is_over && !hearing.words.trim().is_empty(),
-                Input::Pick { .. } => is_over,
+                Input::Pick { .. } | Input::SetLine { old: None, .. } => is_over,
                 Input::Observe { role, action, .. } => self
                     .repertoire
                     .scenario

@@ -208,3 +208,16 @@ fn a_notice_that_no_performance_tells_holds_nothing_up() {
     });
     assert_eq!(table.order("a cinnamon bun and a croissant").orders[0].lines.len(), 1);
 }
+
+#[test]
+fn an_idle_visit_ends_after_a_warning_unless_the_guest_stays() {
+    let live = Settings { live: true, ..Settings::default() };
+    let table = Table::bundled("counter").with(live).say("an espresso", "order").wait(69);
+    assert!(!table.visit.view().ending_soon);
+    let table = table.wait(1);
+    assert!(table.visit.view().ending_soon && table.has_said("still there?"));
+    let stayed = table.clone().wait(19).send(Input::Touch).wait(60).visit.view();
+    assert!(!stayed.ending_soon && stayed.order.len() == 1);
+    let next = table.wait(30).visit.view();
+    assert!(!next.started && !next.ending_soon && next.order.is_empty());
+}

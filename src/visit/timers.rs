@@ -4,10 +4,13 @@ use std::time::Duration;
 
 use super::Visit;
 use crate::planner::Move;
-use crate::scenario::{By, Token};
+use crate::scenario::{By, Change, Token};
 
 /// How long an ended visit, or an announcement between visits, stays on the screen.
 const LINGER: Duration = Duration::from_secs(8);
+
+/// How long before an idle visit ends the guest is warned. WCAG asks for at least 20 s.
+const WARNING: Duration = Duration::from_secs(20);
 
 #[derive(Clone, Default)]
 pub struct Clocks {
@@ -20,6 +23,8 @@ pub struct Clocks {
     pub alone_since: Duration,
     /// When the latest quiet that the director has had its say in began.
     pub directed_in: Option<Duration>,
+    /// When the latest absence that was warned of began.
+    pub warned_in: Option<Duration>,
     pub guest_speaking: bool,
 }
 
@@ -43,6 +48,7 @@ enum Timer {
     DropWords,
     Expire,
     StepIn,
+    Warn,
     Assume(Token),
     DropAnnouncement,
     NewVisit,
@@ -93,6 +99,9 @@ impl Visit {
             let tokens = self.repertoire.scenario.all_tokens();
             timers.extend(tokens.filter_map(|token| Some((self.assumed_at(token, began)?, Timer::Assume(token)))));
         }
+        if self.settings.live && clocks.warned_in != Some(clocks.alone_since) {
+            timers.extend(self.idle_end().map(|at| (at.saturating_sub(WARNING), Timer::Warn)));
+        }
         timers.into_iter().min_by_key(|&(at, _)| at)
     }
 
@@ -109,12 +118,26 @@ impl Visit {
             }
             _ => None,
         });
-        let by_idling = rule.idle.map(|idle| clocks.alone_since + seconds(idle)).filter(|_| {
-            let is_waiting =
-                scene.underway.is_some() || scene.ledger.owed(&repertoire.scenario.orders).next().is_some();
-            is_undisturbed && !is_waiting && !is_latest()
-        });
-        by_rule.filter(|_| scene.can_take(repertoire, token)).into_iter().chain(by_idling).min()
+        by_rule.filter(|_| scene.can_take(repertoire, token)).into_iter().chain(self.idled_at(token)).min()
+    }
+
+    /// When a step will be assumed because nobody is there.
+    fn idled_at(&self, token: Token) -> Option<Duration> {
+        let (scenario, scene, clocks) = (&self.repertoire.scenario, &self.scene, &self.clocks);
+        let at = clocks.alone_since + seconds(scenario.rule(token).idle?);
+        let is_waiting = scene.underway.is_some() || scene.ledger.owed(&scenario.orders).next().is_some();
+        let is_undisturbed = !clocks.guest_speaking && self.offer.heard.is_none();
+        (is_undisturbed && !is_waiting && scene.history.tokens().next_back() != Some(token)).then_some(at)
+    }
+
+    fn idle_end(&self) -> Option<Duration> {
+        let scenario = &self.repertoire.scenario;
+        let endings = scenario.all_tokens().filter(|&token| scenario.rule(token).has(Change::End));
+        endings.filter(|_| self.has_started() && !self.scene.ended).filter_map(|token| self.idled_at(token)).min()
+    }
+
+    pub(super) fn is_ending_soon(&self) -> bool {
+        self.clocks.warned_in == Some(self.clocks.alone_since) && self.idle_end().is_some()
     }
 
     fn fire(&mut self, timer: Timer) {
@@ -132,6 +155,10 @@ impl Visit {
                 self.scene.waited = false;
             }
             Timer::StepIn => self.step_in(),
+            Timer::Warn => {
+                self.clocks.warned_in = Some(self.clocks.alone_since);
+                self.announce(self.repertoire.scenario.announcements.still_there.clone());
+            }
             Timer::Assume(token) => {
                 self.observe(Move::plain(token));
             }

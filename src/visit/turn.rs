@@ -6,7 +6,6 @@ use super::{Choice, Effect, Hearing, LONGEST_RUN, OptionView, Refusal, TurnId, V
 use crate::menu::Line;
 use crate::options::{Meaning, Transcript, UseContext};
 use crate::planner::{Move, Outcome};
-use crate::problem::did_you_mean;
 use crate::scenario::{By, Change, Mode, PlayedBy, Token};
 
 /// How long a sure option is shown before it goes ahead.
@@ -63,6 +62,9 @@ impl Visit {
             return self.offer_from_context();
         }
         self.clocks.note_presence(self.now);
+        if self.point_at_option(&hearing, spoken, may_proceed) {
+            return;
+        }
         let transcripts: Vec<Transcript> = hearing
             .all()
             .map(|(words, trust)| Transcript::read(&self.repertoire, &self.scene, words, trust, spoken))
@@ -87,12 +89,17 @@ impl Visit {
         }
         self.present(Some(pending.words), ranking.meanings);
         (self.offer.turn, self.offer.missed) = (turn, is_answered);
+        self.judge(if ranking.is_miss { 0.0 } else { ranking.confidence }, pending.spoken, pending.may_proceed);
+    }
+
+    /// Decides whether the first option is sure, and when it goes ahead.
+    pub(super) fn judge(&mut self, confidence: f32, spoken: bool, may_proceed: bool) {
         let Some(first) = self.offer.views.first() else { return };
         // A misheard yes would send an order, so it has to leave half as much doubt.
-        let doubt_allowed = (1.0 - self.settings.sure_from) * if first.places && pending.spoken { 0.5 } else { 1.0 };
+        let doubt_allowed = (1.0 - self.settings.sure_from) * if first.places && spoken { 0.5 } else { 1.0 };
         let needs_tap = first.places && self.settings.tap_to_confirm;
-        self.offer.sure = !ranking.is_miss && !needs_tap && 1.0 - ranking.confidence < doubt_allowed;
-        if self.offer.sure && self.settings.live && pending.may_proceed {
+        self.offer.sure = !needs_tap && 1.0 - confidence < doubt_allowed;
+        if self.offer.sure && self.settings.live && may_proceed {
             self.offer.proceeds_at = Some(if first.act == STOP { self.now } else { self.now + MOMENT });
         }
     }
@@ -114,22 +121,8 @@ impl Visit {
         Ok(())
     }
 
-    pub(super) fn pick(&mut self, name: &str) -> Result<(), Refusal> {
-        let (menu, scenario) = (&self.repertoire.menu, &self.repertoire.scenario);
-        let item = menu.find_item(name).ok_or_else(|| Refusal::Unknown {
-            what: "item",
-            name: name.to_owned(),
-            cure: did_you_mean(name, menu.items.iter().map(|item| item.name.as_str())),
-        })?;
-        let token =
-            self.ranker.sets().find(|&token| scenario.rule(token).has(Change::Edit)).ok_or(Refusal::NoOrders)?;
-        let order = [self.scene.ledger.wanted(), vec![Line::of(item)]].concat();
-        self.take_guests_step(Move { edit: Some(order), ..Move::plain(token) });
-        Ok(())
-    }
-
     /// The kiosk is never mute: words that it has no response to count as a miss.
-    fn take_guests_step(&mut self, step: Move) {
+    pub(super) fn take_guests_step(&mut self, step: Move) {
         let kind = self.repertoire.scenario.kind(step.token);
         let (is_speech, repeats) = (kind.mode == Mode::Speech, kind.rule.has(Change::Repeat));
         let (said_before, turn) = (std::mem::take(&mut self.said), self.next_turn());
@@ -234,7 +227,7 @@ impl Visit {
         }
     }
 
-    fn present(&mut self, heard: Option<String>, meanings: Vec<Meaning>) {
+    pub(super) fn present(&mut self, heard: Option<String>, meanings: Vec<Meaning>) {
         let views = meanings.iter().map(|meaning| self.foresee(meaning)).collect();
         let (turn, order) = (self.next_turn(), self.scene.ledger.wanted());
         self.offer = Offer { turn, heard, meanings, views, order, ..Offer::default() };

@@ -56,15 +56,27 @@ impl Visit {
 
     pub fn view(&self) -> View {
         let (scenario, menu, ledger) = (&self.repertoire.scenario, &self.repertoire.menu, &self.scene.ledger);
-        let shown = |line: &Line, stage| LineView { line: line.named(menu), price: menu.price(line), stage };
-        let sent = ledger.kept().map(|(entry, line)| shown(&line, Some(scenario.orders.stages[entry.stage].clone())));
-        let order: Vec<LineView> = sent.chain(ledger.added.iter().map(|line| shown(line, None))).collect();
+        let shown = |line: &Line, stage, is_free: bool| LineView {
+            line: line.named(menu),
+            price: menu.price(line),
+            stage,
+            can_change: is_free && !self.scene.ended,
+        };
+        let sent = ledger.kept().map(|(entry, line)| {
+            shown(
+                &line,
+                Some(scenario.orders.stages[entry.stage].clone()),
+                !entry.locked && !scenario.orders.one_of_a_kind,
+            )
+        });
+        let order: Vec<LineView> = sent.chain(ledger.added.iter().map(|line| shown(line, None, true))).collect();
         let has_prices = menu.items.iter().any(|item| item.price.is_some());
         let action = self.scene.underway.as_ref().map(|underway| scenario.kind(underway.token));
         View {
             visit: self.outbox.visit.clone(),
             started: self.has_started(),
             ended: self.scene.ended,
+            ending_soon: self.is_ending_soon(),
             said: if self.has_started() || !self.said.is_empty() {
                 self.said.clone()
             } else {

@@ -1,6 +1,7 @@
 //! Pages that are built into the program and kept live over a WebSocket, and who may see them.
 
 mod access;
+mod look;
 mod screen;
 mod server;
 mod socket;
@@ -14,6 +15,7 @@ use axum::extract::{State, WebSocketUpgrade};
 use axum::response::Response;
 use axum::routing::get;
 use include_dir::{Dir, include_dir};
+pub use look::{Colour, Look};
 pub use screen::{Button, Dish, Gesture, Health, Listening, Part, Screen, Touch};
 pub use server::Server;
 use tokio::sync::{mpsc, oneshot, watch};
@@ -30,7 +32,7 @@ pub type Request = (Touch, oneshot::Sender<String>);
 
 /// The kiosk, as the pages see it.
 pub struct Feed {
-    pub menu: watch::Receiver<Vec<Dish>>,
+    pub menu: watch::Receiver<crate::menu::Menu>,
     pub screen: watch::Receiver<Screen>,
     pub vitals: watch::Receiver<Vitals>,
     /// How loud the microphone is, from 0 to 1.
@@ -39,13 +41,13 @@ pub struct Feed {
 }
 
 /// Serves the guest's screen.
-pub async fn serve_screen(server: Server, feed: Feed) -> std::io::Result<()> {
+pub async fn serve_screen(server: Server, feed: Feed, look: Look) -> std::io::Result<()> {
     static FOLDERS: [&Dir<'_>; 1] = [&PAGE];
     let routes = Router::new()
         .route("/socket", get(upgrade))
         .route("/health", get(vitals::health))
         .route("/metrics", get(vitals::metrics));
-    server.serve(routes.with_state(Arc::new(feed)), &FOLDERS).await
+    server.serve(routes.with_state(Arc::new(feed)).merge(look.routes()), &FOLDERS).await
 }
 
 async fn upgrade(State(feed): State<Arc<Feed>>, request: WebSocketUpgrade) -> Response {

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::menu::Entry;
+use crate::menu::{Entry, Menu, NamedLine, Pick};
+use crate::scenario::slug;
 use crate::visit::{CommandState, TurnId, View, VisitId};
 
 /// Everything that the page shows, but for the menu and the microphone's level.
@@ -13,6 +14,8 @@ pub struct Screen {
     pub view: View,
     pub listening: Listening,
     pub press_to_talk: bool,
+    /// From 0, the quietest, to 3.
+    pub volume: usize,
     /// The robot's latest word on what it is doing for this kiosk.
     pub robot_progress: Option<CommandState>,
     /// The robot has answered the latest stop or release.
@@ -54,6 +57,8 @@ pub enum Part {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Dish {
     name: String,
+    /// What its picture is called.
+    slug: String,
     group: String,
     price: Option<i64>,
     description: String,
@@ -64,7 +69,32 @@ pub struct Dish {
 impl From<&Entry> for Dish {
     fn from(entry: &Entry) -> Self {
         let Entry { name, group, price, description, allergens, available, .. } = entry.clone();
-        Self { name, group, price, description, allergens, available }
+        Self { slug: slug(&name), name, group, price, description, allergens, available }
+    }
+}
+
+#[derive(Serialize)]
+pub(super) struct Card {
+    items: Vec<Dish>,
+    options: Vec<Choice>,
+}
+
+#[derive(Serialize)]
+struct Choice {
+    #[serde(flatten)]
+    dish: Dish,
+    pick: Pick,
+    items: Vec<usize>,
+}
+
+impl From<&Menu> for Card {
+    fn from(menu: &Menu) -> Self {
+        let choice = |it: &crate::menu::MenuOption| Choice {
+            dish: Dish::from(&it.entry),
+            pick: it.pick,
+            items: it.for_items.iter().map(|item| item.0).collect(),
+        };
+        Self { items: menu.items.iter().map(Dish::from).collect(), options: menu.options.iter().map(choice).collect() }
     }
 }
 
@@ -72,7 +102,7 @@ impl From<&Entry> for Dish {
 #[derive(Serialize)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum Update<'a> {
-    Menu(&'a [Dish]),
+    Menu(Card),
     Screen(&'a Screen),
     Level(f32),
     Notice(&'a str),
@@ -94,6 +124,11 @@ pub enum Gesture {
     Say(String),
     Choose(usize),
     Pick(String),
+    Line {
+        old: Option<NamedLine>,
+        new: Option<NamedLine>,
+    },
+    Volume(usize),
     /// The press-to-talk button went down or up.
     Talk(bool),
     Press(Button),

@@ -13,7 +13,7 @@ use tokio::net::TcpListener;
 
 use super::access::{Access, Token, guard};
 
-const CONTENT_POLICY: &str = "default-src 'self'; frame-ancestors 'none'";
+pub(super) const CONTENT_POLICY: &str = "default-src 'self'; frame-ancestors 'none'";
 
 /// A port that is ours, taken before anything slow is loaded.
 pub struct Server {

@@ -30,7 +30,7 @@ async fn exchange(socket: &mut WebSocket, feed: &Feed, is_talking: &mut bool) ->
             biased;
             changed = menu.changed() => {
                 changed?;
-                encode(&Update::Menu(&menu.borrow_and_update()))?
+                encode(&Update::Menu((&*menu.borrow_and_update()).into()))?
             }
             changed = screen.changed() => {
                 changed?;

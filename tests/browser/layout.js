@@ -1,7 +1,9 @@
-// Shows awkward screens on the kiosk's page at each size, and prints every fault. Usage: node layout.js URL
+// Shows awkward screens on the kiosk's page at each size, and prints every fault, axe's included.
+// Usage: node layout.js URL [FOLDER], where FOLDER gets a picture of each.
 
+import axe from "axe-core";
 import { openScreen } from "./chromium.js";
-import { menu, screens } from "./screens.js";
+import { menu, screens, tapped } from "./screens.js";
 
 const SIZES = [
   [800, 480],
@@ -24,36 +26,29 @@ function findFaults() {
     const { width, height } = target.getBoundingClientRect();
     if (Math.min(width, height) < 43.9) faults.push(`${name(target)} is only ${width} by ${height}`);
   }
-  for (const button of [...document.querySelectorAll("#stop, #call-staff"), ...shown("#visit:not([inert]) .option")]) {
+  for (const button of [
+    ...document.querySelectorAll("#stop, #call-staff"),
+    ...shown("html:not(.large) #visit:not([inert]) .option"),
+  ]) {
     const { x, y, width, height } = button.getBoundingClientRect();
     if (!button.contains(document.elementFromPoint(x + width / 2, y + height / 2))) {
       faults.push(`${name(button)} is out of reach`);
     }
   }
-  for (const text of shown(".option .text, #said")) {
+  for (const text of shown(".option .text, html:not(.large) #said")) {
     if (text.scrollHeight > text.clientHeight + 1) faults.push(`${name(text)} is cut`);
   }
   if (document.querySelector("#heard *, .name *")) faults.push("words became markup");
-
-  const luminance = (colour) =>
-    colour
-      .match(/[\d.]+/g)
-      .slice(0, 3)
-      .map((value) => (value <= 10 ? value / 3294.6 : ((value / 255 + 0.055) / 1.055) ** 2.4))
-      .reduce((sum, value, at) => sum + value * [0.2126, 0.7152, 0.0722][at], 0.05);
-  const background = (element) => {
-    const colour = getComputedStyle(element).backgroundColor;
-    return colour === "rgba(0, 0, 0, 0)" ? background(element.parentElement) : colour;
-  };
-  for (const element of shown("body *")) {
-    if (![...element.childNodes].some((node) => node.nodeType === Node.TEXT_NODE && node.data.trim())) continue;
-    const ratio = luminance(getComputedStyle(element).color) / luminance(background(element));
-    if (Math.max(ratio, 1 / ratio) < 4.5) faults.push(`${name(element)} is below WCAG AA contrast`);
-  }
   return faults;
 }
 
-const url = process.argv[2];
+/** Runs in the page. The rules are axe's usual ones, and those of WCAG 2.2. */
+async function findViolations() {
+  const { violations } = await window.axe.run({ rules: { "target-size": { enabled: true } } });
+  return violations.flatMap(({ id, nodes }) => nodes.map(({ target }) => `${target} breaks ${id}`));
+}
+
+const [url, folder] = process.argv.slice(2);
 const { browser, page } = await openScreen(url, { width: 800, height: 480 });
 let socket;
 await page.routeWebSocket(/socket/, (opened) => {
@@ -63,16 +58,22 @@ await page.routeWebSocket(/socket/, (opened) => {
 });
 await page.goto(url);
 await page.locator("#held").waitFor();
+await page.evaluate(axe.source);
 const heartbeat = setInterval(() => socket.send('{"level": 0.5}'), 500);
 
 let checked = 0;
 for (const [width, height] of SIZES) {
   await page.setViewportSize({ width, height });
-  for (const [name, screen] of Object.entries(screens)) {
+  for (const [name, steps] of Object.entries({ ...screens, ...tapped })) {
+    const [screen, ...taps] = [steps].flat();
     const title = `${name} at ${width} by ${height}`;
     socket.send(JSON.stringify({ screen: { ...screen, place: name, view: { ...screen.view, visit: title } } }));
     await page.locator("#place", { hasText: name }).waitFor();
-    for (const fault of await page.evaluate(findFaults)) console.log(`${title}: ${fault}`);
+    for (const selector of taps) await page.locator(selector).first().tap();
+    await page.locator(".option:disabled").first().waitFor({ state: "detached" });
+    const faults = [...(await page.evaluate(findFaults)), ...(await page.evaluate(findViolations))];
+    for (const fault of faults) console.log(`${title}: ${fault}`);
+    if (folder) await page.screenshot({ path: `${folder}/${title.replaceAll(" ", "-")}.png` });
     checked += 1;
   }
 }

@@ -5,6 +5,7 @@ const line = (item, price, stage, ...options) => ({
   quantity: 1,
   price,
   stage,
+  can_change: stage !== "served",
   options: options.map((name) => ({ name, amount: "normal" })),
 });
 const options = (...texts) => texts.map((text) => ({ text, places: text.startsWith("Yes") }));
@@ -14,6 +15,7 @@ const screen = (view, rest = {}) => ({
   place: "Table 4",
   listening: "ready",
   press_to_talk: false,
+  volume: 2,
   robot_progress: null,
   hold_confirmed: true,
   health: { microphone: "ok", speaker: "ok", broker: "ok", robot: "simulated", kitchen: "simulated" },
@@ -26,9 +28,10 @@ const screen = (view, rest = {}) => ({
   },
 });
 
-export const menu = ["starters", "mains", "drinks"].flatMap((group) =>
+const items = ["starters", "mains", "drinks"].flatMap((group) =>
   ["tomato soup", "grilled salmon with lemon butter", "<b>pie</b>", "iced tea"].map((name, index) => ({
     name,
+    slug: "dish",
     group,
     price: 450 + index * 400,
     description: index % 2 ? "Made this morning, with bread from the bakery next door" : "",
@@ -36,6 +39,25 @@ export const menu = ["starters", "mains", "drinks"].flatMap((group) =>
     available: index !== 2,
   })),
 );
+
+const choices = (group, pick, ...names) =>
+  names.map((name, at) => ({
+    name,
+    group,
+    pick,
+    price: 50 * at,
+    allergens: ["oats"],
+    available: at !== 2,
+    items: [0, 1],
+  }));
+
+export const menu = {
+  items,
+  options: [
+    ...choices("milk", "one", "oat milk", "soy milk", "almond milk"),
+    ...choices("size", "required", "small", "large"),
+  ],
+};
 
 const long = (milk) =>
   `Two large iced lattes with ${milk} milk and extra vanilla, and one small decaf cappuccino with no foam, please.`;
@@ -91,5 +113,20 @@ export const screens = {
     { listening: "off", health: { microphone: "absent", speaker: "absent", robot: "simulated", kitchen: "absent" } },
   ),
   struggling: screen({ said: ["Sorry?"], struggling: true }),
+  leaving: screen({ said: ["Are you still there?"], ending_soon: true }),
+  unconfirmed: screen({ held: true }, { hold_confirmed: false }),
   held: screen({ held: true }),
+};
+
+const speaking = { ...screens.sure, listening: "speaking" };
+
+/** Screens that the guest's own taps lead to. */
+export const tapped = {
+  dish: [screens.sure, "#open-menu", ".dish", ".choice"],
+  line: [screens.sure, ".line:enabled"],
+  keyboard: [screens.sure, "#words", "#keys button"],
+  captioned: [speaking, "#open-menu"],
+  comfort: [speaking, "#open-comfort"],
+  larger: [screens.crowded, "#open-comfort", "#sizes :text('Larger')", "#close-comfort"],
+  "larger dishes": [screens.sure, "#open-comfort", "#sizes :text('Larger')", "#open-menu"],
 };

@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader};
 use std::net::TcpListener;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
@@ -49,13 +49,19 @@ pub struct Kiosk {
     pub screen: String,
     pub broker_port: u16,
     pub banner: String,
-    _process: Process,
+    process: Process,
     _state: TempDir,
 }
 
 impl Kiosk {
     pub fn start(flags: &str) -> Self {
         Self::start_with(flags, |_| {})
+    }
+
+    /// Ends it as a service manager would.
+    pub fn terminate(mut self) -> ExitStatus {
+        assert!(Command::new("sh").args(["-c", &format!("kill {}", self.process.0.id())]).status().unwrap().success());
+        self.process.0.wait().unwrap()
     }
 
     pub fn start_with(flags: &str, adjust: impl FnOnce(&mut Command)) -> Self {
@@ -80,6 +86,6 @@ impl Kiosk {
         let banner = lines.take_while(|line| !line.contains("Kitchen")).collect::<Vec<_>>().join("\n");
         let row = |name| banner.split_whitespace().skip_while(|&word| word != name).nth(1).expect("it did not start");
         let broker_port = row("Broker").rsplit(':').next().unwrap().parse().unwrap();
-        Self { screen: row("Screen").to_owned(), broker_port, banner, _process: process, _state: state }
+        Self { screen: row("Screen").to_owned(), broker_port, banner, process, _state: state }
     }
 }

@@ -8,11 +8,11 @@ use crate::browser::{Browser, node};
 use crate::process::{Kiosk, free_port};
 
 #[test]
-fn awkward_screens_fit_every_size_with_large_targets_and_enough_contrast() {
+fn awkward_screens_fit_every_size_with_large_targets_and_nothing_for_axe_to_find() {
     let kiosk = Kiosk::start("--scenario counter");
     let output = node("layout.js", &kiosk.screen).output().unwrap();
     let errors = String::from_utf8_lossy(&output.stderr);
-    assert_eq!(String::from_utf8_lossy(&output.stdout), "checked 24 screens\n", "{errors}");
+    assert_eq!(String::from_utf8_lossy(&output.stdout), "checked 60 screens\n", "{errors}");
 }
 
 #[test]
@@ -33,6 +33,7 @@ fn with_no_sound_a_guest_orders_by_touch_and_typing() {
 
     page.tap("#open-menu");
     page.tap(".dish:has-text('lemonade')");
+    page.tap("#dish-done");
     page.see("#lines li:has-text('lemonade'):has-text('not sent yet')");
     page.tap(".option:has-text('Sends the order')");
     assert_eq!(mqtt.next("kiosk/orders")["lines"][0]["item"], "lemonade");

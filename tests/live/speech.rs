@@ -1,5 +1,6 @@
 //! The whole path, by voice.
 
+use std::os::unix::fs::PermissionsExt;
 use std::process::{Command, Stdio};
 
 use tempfile::TempDir;
@@ -7,6 +8,12 @@ use tempfile::TempDir;
 use crate::broker::{Mosquitto, Watcher};
 use crate::browser::Browser;
 use crate::process::{Kiosk, Process, understudy, wait_until};
+
+/// Stands before the real one on PATH. On one word it holds the voice up for as long as the kiosk lives.
+const STICKY_ESPEAK: &str = r#"#!/bin/sh
+case "$*" in *Treacle*) touch "$0.stuck"; exec tail --pid=$PPID -f /dev/null ;; esac
+PATH=${PATH#*:} exec espeak-ng "$@"
+"#;
 
 /// A sound server with a microphone that hears whatever is played into it, and a speaker that goes nowhere.
 pub struct VirtualRoom {
@@ -42,6 +49,20 @@ impl VirtualRoom {
             .unwrap()
             .status
             .success()
+    }
+
+    pub fn admit_with_a_voice_that_sticks(&self, kiosk: &mut Command) {
+        let espeak = self.folder.path().join("espeak-ng");
+        std::fs::write(&espeak, STICKY_ESPEAK).unwrap();
+        std::fs::set_permissions(&espeak, PermissionsExt::from_mode(0o755)).unwrap();
+        let path = format!("{}:{}", self.folder.path().display(), std::env::var("PATH").unwrap());
+        kiosk.env("PULSE_SERVER", &self.server).env("PATH", path);
+    }
+
+    pub fn make_the_voice_stick(&self, mqtt: &mut Watcher) {
+        mqtt.expect("kiosk/state", |state| state["health"]["speaker"] == "ok");
+        mqtt.command(serde_json::json!({"command": "say", "text": "Treacle."}));
+        wait_until("the voice is stuck", || self.folder.path().join("espeak-ng.stuck").exists());
     }
 
     pub fn say(&self, words: &str) {

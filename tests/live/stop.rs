@@ -1,20 +1,15 @@
 //! Stop gets through whatever else the kiosk is doing.
 
-use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 
 use serde_json::json;
-use tempfile::TempDir;
 
 use crate::broker::{Mosquitto, Watcher};
 use crate::browser::Browser;
 use crate::controls::robot_under_way;
-use crate::process::{Kiosk, Process, wait_until};
+use crate::process::{Kiosk, Process};
 use crate::protocol::REAL_PARTS;
 use crate::speech::VirtualRoom;
-
-/// Stands before the real one on PATH, and holds the voice up for as long as the kiosk lives.
-const STUCK_ESPEAK: &str = "#!/bin/sh\ntouch \"$0.stuck\"\nexec tail --pid=$PPID -f /dev/null\n";
 
 #[test]
 fn a_guests_stop_holds_a_robot_that_serves_another_table_and_shows_as_unconfirmed_until_it_answers() {
@@ -50,16 +45,12 @@ fn a_flood_is_refused_but_a_stop_behind_it_is_not() {
 
 #[test]
 fn a_tapped_stop_and_an_operators_wait_for_neither_the_voice_nor_the_recognizer() {
-    let (room, mosquitto, folder) = (VirtualRoom::start(), Mosquitto::start(), TempDir::new().unwrap());
-    let espeak = folder.path().join("espeak-ng");
-    std::fs::write(&espeak, STUCK_ESPEAK).unwrap();
-    std::fs::set_permissions(&espeak, PermissionsExt::from_mode(0o755)).unwrap();
-    let path = format!("{}:{}", folder.path().display(), std::env::var("PATH").unwrap());
+    let (room, mosquitto) = (VirtualRoom::start(), Mosquitto::start());
     let flags = format!("{} {REAL_PARTS} --microphone default --speaker default --press-to-talk", mosquitto.flag());
-    let kiosk = Kiosk::start_with(&flags, |command| _ = command.env("PULSE_SERVER", &room.server).env("PATH", path));
+    let kiosk = Kiosk::start_with(&flags, |command| room.admit_with_a_voice_that_sticks(command));
     let (mut mqtt, mut page) = (Watcher::connect(mosquitto.port), Browser::open(&kiosk.screen));
     robot_under_way(&mut mqtt);
-    wait_until("the voice is stuck", || espeak.with_extension("stuck").exists());
+    room.make_the_voice_stick(&mut mqtt);
 
     // Each pause sets Whisper to work on all that came before it, and the turn lasts until the button is let go.
     assert!(room.run("espeak-ng", &["-w", "long.wav", &"I would also like some soup. ".repeat(40)]));

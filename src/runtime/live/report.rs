@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use tokio::sync::{mpsc, watch};
 
 use super::Live;
+use crate::menu::Menu;
 use crate::mqtt::Channel;
 use crate::runtime::dispatch::Dispatch;
 use crate::runtime::metrics::Metrics;
@@ -16,7 +17,7 @@ use crate::web::{Dish, Feed, Health, Part, Request, Screen, Vitals};
 
 pub struct Reports {
     screen: watch::Sender<Screen>,
-    menu: watch::Sender<Vec<Dish>>,
+    menu: watch::Sender<Menu>,
     vitals: watch::Sender<Vitals>,
     /// What the broker holds on `state`; `Null` if it may have lost that and the menu.
     published: Value,
@@ -72,10 +73,10 @@ impl Live {
 
     pub(super) fn report_state(&mut self) {
         let (reports, dispatch, books) = (&mut self.reports, &self.dispatch, &self.dispatch.books);
-        let menu: Vec<Dish> = self.kiosk.menu().items.iter().map(Dish::from).collect();
-        if *reports.menu.borrow() != menu || reports.published.is_null() {
-            dispatch.publish(Channel::Menu, &json!({"items": menu}));
-            reports.menu.send_replace(menu);
+        let menu = self.kiosk.menu();
+        if *reports.menu.borrow() != *menu || reports.published.is_null() {
+            dispatch.publish(Channel::Menu, &json!({"items": menu.items.iter().map(Dish::from).collect::<Vec<_>>()}));
+            reports.menu.send_replace(menu.clone());
         }
         let screen = screen(&self.kiosk, dispatch, &self.sound, &self.recorder);
         let mut state = json!(screen);
@@ -99,6 +100,7 @@ pub fn screen(kiosk: &Kiosk, dispatch: &Dispatch, sound: &Sound, recorder: &Reco
         view: kiosk.view(),
         listening: sound.listening(),
         press_to_talk: sound.press_to_talk,
+        volume: sound.volume,
         robot_progress: dispatch.books.errands.progress(),
         hold_confirmed: dispatch.is_hold_confirmed(),
         health: Health {

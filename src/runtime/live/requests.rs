@@ -77,6 +77,11 @@ impl Live {
             _ if allowed.is_err() => return allowed,
             Gesture::Press(Button::CallStaff) => return self.once(id, |live| live.apply(Input::CallStaff)),
             Gesture::Press(Button::Screen) => return self.apply(Input::Touch),
+            Gesture::Volume(level) => {
+                self.sound.set_volume(Some(level));
+                return Ok(());
+            }
+            Gesture::Line { old, new } => Input::SetLine { old, new },
             Gesture::Say(words) => Input::Say { words, may_proceed: true },
             Gesture::Choose(index) => Input::Choose { index, turn },
             Gesture::Pick(item) => Input::Pick { item },

@@ -43,6 +43,9 @@ impl Live {
             follow_ups.extend(self.dispatch.send(effect, &visit));
         }
         let view = self.kiosk.view();
+        if view.visit != visit {
+            self.sound.set_volume(None);
+        }
         if view.heard.is_none() {
             self.sound.expect(&view);
         }

@@ -1,18 +1,28 @@
 // Joins the kiosk's updates to the page, and the guest's gestures to the kiosk.
 
-/** @import { Dish, Screen, Send, Update } from "./types.js" */
+/** @import { Menu, Screen, Send, Update } from "./types.js" */
 
+import { resetComfort, showComfort } from "./comfort.js";
+import { openDish } from "./dish.js";
 import { byId } from "./dom.js";
-import { setMenuOpen, showMenu } from "./menu.js";
+import { setWords, startKeyboard } from "./keyboard.js";
+import { showMenu } from "./menu.js";
 import { showOptions, turnPage } from "./options.js";
 import { showOrder } from "./order.js";
+import { coverVisit, openSheet, toggleSheet } from "./sheet.js";
 import { connect } from "./socket.js";
 import { showLevel, showNotice, showSpeech, showStatus } from "./status.js";
 
+/** Someone who only looked, and began no visit, has gone after this long. */
+const LOOKING_MS = 60_000;
+
 /** @type {Screen | undefined} */
 let screen;
-/** @type {Dish[]} */
-let dishes = [];
+/** @type {Menu} */
+let menu = { items: [], options: [] };
+/** @type {string[]} */
+let pictures = [];
+let looking = 0;
 
 const words = /** @type {HTMLInputElement} */ (byId("words"));
 const transmit = connect(receive, () => {
@@ -29,34 +39,56 @@ function send(gesture) {
 /** @param {Update} update */
 function receive(update) {
   if ("menu" in update) {
-    dishes = update.menu;
+    menu = update.menu;
     draw();
+    fetchLook();
   }
   if ("level" in update) showLevel(update.level);
   if ("notice" in update) showNotice(update.notice);
   if ("screen" in update) {
-    if (screen?.view.started && screen.view.visit !== update.screen.view.visit) words.value = "";
+    const isNewGuest = screen?.view.started && screen.view.visit !== update.screen.view.visit;
     screen = update.screen;
+    if (isNewGuest) forgetGuest();
     byId("offline").hidden = true;
     draw();
   }
+}
+
+async function fetchLook() {
+  const look = await (await fetch("look.json")).json();
+  pictures = look.pictures;
+  if (look.logo) Object.assign(byId("logo"), { src: "logo", hidden: false });
+  draw();
+}
+
+function forgetGuest() {
+  setWords("");
+  // A sheet keeps its place only while it is shown.
+  openSheet("menu");
+  byId("menu-groups").scrollTop = 0;
+  openSheet(null);
+  showNotice("");
+  if (screen) resetComfort(screen, send);
+  draw();
+}
+
+function notePresence() {
+  send({ press: "screen" });
+  clearTimeout(looking);
+  looking = setTimeout(() => screen?.view.started || forgetGuest(), LOOKING_MS);
 }
 
 function draw() {
   if (!screen) return;
   // Text is fitted to the room that is left, so what takes room comes first.
   showStatus(screen);
-  showOrder(screen);
-  showMenu(dishes, screen.view, send);
+  const { currency } = screen.view;
+  showOrder(screen, (line) => openDish({ menu, currency, send }, line.item, line));
+  showMenu(menu, pictures, screen.view, send);
+  showComfort(screen, send, draw);
   showOptions(screen.view, send);
   showSpeech(screen);
   coverVisit();
-}
-
-/** Keeps the keyboard and screen readers out of what a sheet hides. */
-function coverVisit() {
-  byId("visit").inert = document.querySelector(".sheet:not([hidden])") !== null;
-  byId("menu").inert = document.querySelector(".halt:not([hidden])") !== null;
 }
 
 /**
@@ -75,13 +107,17 @@ onTap("cancel", () => send({ press: "cancel" }));
 onTap("stop", () => send({ press: "stop" }));
 onTap("call-staff", () => send({ press: "call_staff" }));
 onTap("carry-on", () => send({ press: "carry_on" }));
-onTap("open-menu", () => setMenuOpen(Boolean(byId("menu").hidden)));
-onTap("close-menu", () => setMenuOpen(false));
+for (const sheet of ["menu", "comfort"]) {
+  onTap(`open-${sheet}`, () => toggleSheet(sheet));
+  onTap(`close-${sheet}`, () => openSheet(null));
+}
+startKeyboard();
 
 byId("typing").addEventListener("submit", (event) => {
   event.preventDefault();
   if (words.value.trim()) send({ say: words.value.trim() });
-  words.value = "";
+  setWords("");
+  openSheet(null);
 });
 
 const talk = byId("press-to-talk");
@@ -94,6 +130,8 @@ talk.addEventListener("keydown", (event) => event.key === " " && !event.repeat &
 talk.addEventListener("keyup", (event) => event.key === " " && send({ talk: false }));
 talk.addEventListener("contextmenu", (event) => event.preventDefault());
 
-addEventListener("pointerdown", () => send({ press: "screen" }));
-addEventListener("keydown", (event) => !event.repeat && send({ press: "screen" }));
+// The warning stays until the finger lifts, or the tap would land on whatever was under it.
+addEventListener("pointerdown", () => byId("leaving").hidden && notePresence());
+byId("leaving").addEventListener("click", notePresence);
+addEventListener("keydown", (event) => !event.repeat && notePresence());
 addEventListener("resize", draw);

@@ -1,50 +1,51 @@
 // The menu sheet, for guests who would rather point.
 
-/** @import { Dish, Send, View } from "./types.js" */
+/** @import { Dish, Menu, Send, View } from "./types.js" */
 
+import { choicesFor, openDish } from "./dish.js";
 import { byId, element, money, redraw, setText } from "./dom.js";
+import { openSheet } from "./sheet.js";
 
 /** @type {View | undefined} */
 let previous;
 
-/** @param {boolean} open */
-export function setMenuOpen(open) {
-  byId("menu").hidden = !open;
-  byId("open-menu").setAttribute("aria-expanded", String(open));
-}
-
 /**
- * @param {Dish[]} dishes
+ * @param {Menu} menu
+ * @param {string[]} pictures
  * @param {View} view
  * @param {Send} send
  */
-export function showMenu(dishes, view, send) {
-  byId("open-menu").hidden = dishes.length === 0;
-  const isNewGuest = previous?.started && view.visit !== previous.visit;
+export function showMenu(menu, pictures, view, send) {
+  const { items } = menu;
+  byId("open-menu").hidden = items.length === 0;
   const hasSpoken = view.heard !== null && view.turn !== previous?.turn;
-  if (isNewGuest || hasSpoken) setMenuOpen(false);
-  if (view.struggling && !previous?.struggling && dishes.length > 0) setMenuOpen(true);
+  if (hasSpoken) openSheet(null);
+  if (view.struggling && !previous?.struggling && items.length > 0) openSheet("menu");
   previous = view;
 
   setText(
     "menu-hint",
     view.struggling ? "Sorry, I keep missing that. Tap what you would like." : "Tap what you would like.",
   );
-  const listsAllergens = dishes.some((dish) => dish.allergens !== null);
-  redraw("menu-groups", [dishes, view.currency], () =>
-    [...new Set(dishes.map((dish) => dish.group))].flatMap((group) => {
-      const cards = dishes
-        .filter((dish) => dish.group === group)
-        .map((dish) => {
-          const button = card(dish, view.currency, listsAllergens);
-          button.addEventListener("click", () => {
-            send({ pick: dish.name });
-            setMenuOpen(false);
-          });
-          return element("li", "", button);
-        });
-      return [...(group ? [element("h3", "", group)] : []), element("ul", "", ...cards)];
-    }),
+  const listsAllergens = items.some((dish) => dish.allergens !== null);
+  /** @param {Dish} dish */
+  const entry = (dish) => {
+    const button = card(dish, view.currency, listsAllergens);
+    if (pictures.includes(dish.slug)) {
+      button.prepend(Object.assign(element("img", ""), { src: `pictures/${dish.slug}`, alt: "", loading: "lazy" }));
+    }
+    button.onclick = () => {
+      if (choicesFor(menu, dish.name).length > 0) return openDish({ menu, currency: view.currency, send }, dish.name);
+      send({ pick: dish.name });
+      openSheet(null);
+    };
+    return element("li", "", button);
+  };
+  redraw("menu-groups", [menu, pictures, view.currency], () =>
+    [...new Set(items.map((dish) => dish.group))].flatMap((group) => [
+      ...(group ? [element("h3", "", group)] : []),
+      element("ul", "", ...items.filter((dish) => dish.group === group).map(entry)),
+    ]),
   );
 }
 

@@ -11,8 +11,11 @@ const PROGRESS = {
   blocked: "The robot is blocked",
 };
 
-/** @param {Screen} screen */
-export function showOrder({ view, robot_progress: progress }) {
+/**
+ * @param {Screen} screen
+ * @param {(line: Line) => void} change
+ */
+export function showOrder({ view, robot_progress: progress }, change) {
   const hasReceipt = view.order.length > 0 || view.allergies.length > 0 || (view.started && view.total !== null);
   byId("side").hidden = !hasReceipt && !view.robot;
   byId("receipt").hidden = !hasReceipt;
@@ -26,7 +29,7 @@ export function showOrder({ view, robot_progress: progress }) {
   setText("notes", view.notes.join(" · "));
 
   byId("order-empty").hidden = view.order.length > 0;
-  if (redraw("lines", view.order, () => view.order.map((line) => row(line, view)))) {
+  if (redraw("lines", view.order, () => view.order.map((line) => row(line, view, change)))) {
     byId("order-scroll").scrollTop = byId("order-scroll").scrollHeight;
   }
   byId("total-row").hidden = view.total === null;
@@ -41,16 +44,19 @@ export function showOrder({ view, robot_progress: progress }) {
 /**
  * @param {Line} line
  * @param {View} view
+ * @param {(line: Line) => void} change
  */
-function row(line, view) {
+function row(line, view, change) {
   const options = line.options.map(({ name, amount }) => AMOUNTS[amount] + name).join(", ");
   const stage = element("span", line.stage ? "stage" : "stage unsent", line.stage ?? "not sent yet");
-  return element(
-    "li",
-    "",
+  const made = element(
+    "button",
+    "line",
     element("span", "quantity", `${line.quantity}×`),
     element("span", "name", line.item),
     element("span", "price", view.total === null ? "" : money(line.price, view.currency)),
     element("span", "details", element("span", "", options), stage),
   );
+  Object.assign(made, { onclick: () => change(line), disabled: !line.can_change });
+  return element("li", "", made);
 }

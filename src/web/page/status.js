@@ -40,6 +40,7 @@ export function showStatus({ title, place, view, health, press_to_talk: pressToT
   byId("press-to-talk").hidden = !pressToTalk || health.microphone !== "ok";
 
   const isSimulated = health.robot === "simulated" || health.robot === "absent";
+  byId("leaving").hidden = !view.ending_soon;
   byId("held").hidden = !view.held;
   byId("carry-on").hidden = !isSimulated;
   const next = isSimulated
@@ -58,6 +59,7 @@ export function showStatus({ title, place, view, health, press_to_talk: pressToT
 export function showSpeech({ view, listening, press_to_talk: pressToTalk }) {
   redraw("said", view.said, () => [element("p", "", view.said.join(" "))]);
   fit(byId("said"), 0.52);
+  setText("caption", listening === "speaking" && !view.ending_soon ? view.said.join(" ") : null);
 
   const heard = listening === "hearing" ? null : view.heard;
   let state = LISTENING[listening];

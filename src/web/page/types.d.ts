@@ -1,11 +1,15 @@
 // What the kiosk and its page say to each other. The Rust side is src/web/screen.rs and src/visit/io.rs.
 
-export interface Line {
+export interface NamedLine {
   item: string;
   quantity: number;
   options: { name: string; amount: "normal" | "none" | "light" | "extra" }[];
+}
+
+export interface Line extends NamedLine {
   price: number;
   stage: string | null;
+  can_change: boolean;
 }
 
 export interface Option {
@@ -17,6 +21,7 @@ export interface View {
   visit: string;
   started: boolean;
   ended: boolean;
+  ending_soon: boolean;
   said: string[];
   heard: string | null;
   turn: number;
@@ -45,12 +50,14 @@ export interface Screen {
   view: View;
   listening: "off" | "ready" | "hearing" | "speaking";
   press_to_talk: boolean;
+  volume: number;
   robot_progress: "accepted" | "running" | "blocked" | null;
   hold_confirmed: boolean;
   health: Record<"microphone" | "speaker" | "broker" | "robot" | "kitchen" | "journal", Part>;
 }
 
 export interface Dish {
+  slug: string;
   name: string;
   group: string;
   price: number | null;
@@ -59,12 +66,25 @@ export interface Dish {
   available: boolean;
 }
 
-export type Update = { menu: Dish[] } | { screen: Screen } | { level: number } | { notice: string };
+export interface Choice extends Dish {
+  pick: "any" | "one" | "required";
+  /** The places in the menu's `items` of those that take it. */
+  items: number[];
+}
+
+export interface Menu {
+  items: Dish[];
+  options: Choice[];
+}
+
+export type Update = { menu: Menu } | { screen: Screen } | { level: number } | { notice: string };
 
 export type Gesture =
   | { say: string }
   | { choose: number }
   | { pick: string }
+  | { line: { old: NamedLine | null; new: NamedLine | null } }
+  | { volume: number }
   | { talk: boolean }
   | { press: "screen" | "cancel" | "stop" | "call_staff" | "carry_on" };
 

@@ -1,0 +1,110 @@
+//! Ordering by pointing: at the menu with a finger, or at an option by its number.
+
+use super::{Hearing, Refusal, Visit};
+use crate::language::spoken::option_number;
+use crate::menu::{Line, Menu, NamedLine, Picked};
+use crate::planner::Move;
+use crate::problem::did_you_mean;
+use crate::scenario::Change;
+
+impl Visit {
+    pub(super) fn pick(&mut self, item: String) -> Result<(), Refusal> {
+        self.set_line(None, Some(&NamedLine { item, quantity: 1, options: Vec::new() }))
+    }
+
+    /// Puts a line in the place of another. Either may be missing.
+    pub(super) fn set_line(&mut self, old: Option<&NamedLine>, new: Option<&NamedLine>) -> Result<(), Refusal> {
+        let (menu, scenario) = (&self.repertoire.menu, &self.repertoire.scenario);
+        let token =
+            self.ranker.sets().find(|&token| scenario.rule(token).has(Change::Edit)).ok_or(Refusal::NoOrders)?;
+        let mut order = self.scene.ledger.wanted();
+        if let Some(old) = old {
+            order.remove(order.iter().rposition(|line| line.named(menu) == *old).ok_or(Refusal::StaleLine)?);
+        }
+        order.extend(new.filter(|line| line.quantity > 0).map(|line| resolve(menu, line)).transpose()?);
+        if order != self.scene.ledger.wanted() {
+            self.take_guests_step(Move { edit: Some(order), ..Move::plain(token) });
+        }
+        Ok(())
+    }
+
+    /// If the words only give an option's number, makes that option the first, and gives true.
+    ///
+    /// With no words on the screen, "the second one" is more likely about the order or about what the kiosk has listed.
+    pub(super) fn point_at_option(&mut self, hearing: &Hearing, spoken: bool, may_proceed: bool) -> bool {
+        let (menu, lexicon) = (&self.repertoire.menu, &self.repertoire.lexicon);
+        let index =
+            option_number(&hearing.words, self.offer.heard.is_some()).filter(|&it| it < self.offer.meanings.len());
+        let Some(index) =
+            index.filter(|_| lexicon.read(menu, &hearing.words, &Default::default()).topic.items.is_empty())
+        else {
+            return false;
+        };
+        let mut meanings = self.offer.meanings.clone();
+        meanings[..=index].rotate_right(1);
+        self.present(Some(hearing.words.trim().to_owned()), meanings);
+        self.judge(hearing.confidence, spoken, may_proceed);
+        true
+    }
+}
+
+fn resolve(menu: &Menu, line: &NamedLine) -> Result<Line, Refusal> {
+    let unknown = |what, name: &str, known: Vec<&str>| Refusal::Unknown {
+        what,
+        name: name.to_owned(),
+        cure: did_you_mean(name, known),
+    };
+    let names = menu.items.iter().map(|item| item.name.as_str());
+    let item = menu.find_item(&line.item).ok_or_else(|| unknown("item", &line.item, names.collect()))?;
+    let mut options: Vec<Picked> = Vec::new();
+    for wanted in &line.options {
+        let name = |id| menu.option(id).entry.name.as_str();
+        let option = menu.options_for(item).find(|&id| name(id) == wanted.name);
+        let option =
+            option.ok_or_else(|| unknown("option", &wanted.name, menu.options_for(item).map(name).collect()))?;
+        let (new, is_alone) = (menu.option(option), menu.option(option).pick != crate::menu::Pick::Any);
+        options
+            .retain(|it| it.option != option && !(is_alone && menu.option(it.option).entry.group == new.entry.group));
+        options.push(Picked { option, amount: wanted.amount });
+    }
+    Ok(Line { item, quantity: line.quantity, options })
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use crate::testing::Table;
+    use crate::visit::{Input, Refusal, Settings};
+
+    fn latte(quantity: u32, options: &[&str]) -> Option<crate::menu::NamedLine> {
+        let options: Vec<_> = options.iter().map(|name| json!({"name": name, "amount": "normal"})).collect();
+        serde_json::from_value(json!({"item": "latte", "quantity": quantity, "options": options})).ok()
+    }
+
+    #[test]
+    fn a_line_is_added_changed_and_taken_off_and_each_time_read_back() {
+        let table = Table::bundled("counter").send(Input::SetLine { old: None, new: latte(1, &["small", "large"]) });
+        let mut table = table.send(Input::SetLine { old: latte(1, &["large"]), new: latte(2, &["small"]) });
+        assert!(
+            table.said[1].to_lowercase().contains("two small lattes") && table.orders.is_empty(),
+            "{:?}",
+            table.said
+        );
+        let stale = Input::SetLine { old: latte(1, &["large"]), new: None };
+        assert_eq!(table.visit.step(table.now, stale), Err(Refusal::StaleLine));
+        assert!(table.send(Input::SetLine { old: latte(2, &["small"]), new: None }).visit.view().order.is_empty());
+    }
+
+    #[test]
+    fn the_second_one_takes_the_second_option_and_never_gets_round_a_required_tap() {
+        let table =
+            Table::bundled("counter").with(Settings { live: true, tap_to_confirm: true, ..Settings::default() });
+        let table = table.typed("a muffin");
+        let second = table.visit.view().options[1].order.clone();
+        let table = table.typed("The second one, please.").wait(2);
+        assert_eq!(table.visit.view().order.into_iter().map(|it| it.line).collect::<Vec<_>>(), second);
+        let table = table.typed("Yes.").typed("the first one").wait(2);
+        assert!(table.visit.view().options[0].places && table.orders.is_empty());
+    }
+}
