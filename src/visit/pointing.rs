@@ -100,8 +100,9 @@ mod tests {
     fn the_second_one_takes_the_second_option_and_never_gets_round_a_required_tap() {
         let table =
             Table::bundled("counter").with(Settings { live: true, tap_to_confirm: true, ..Settings::default() });
-        let table = table.typed("a muffin");
+        let table = table.typed("a small tea");
         let second = table.visit.view().options[1].order.clone();
+        assert_eq!(second[0].item, "green tea");
         let table = table.typed("The second one, please.").wait(2);
         assert_eq!(table.visit.view().order.into_iter().map(|it| it.line).collect::<Vec<_>>(), second);
         let table = table.typed("Yes.").typed("the first one").wait(2);

@@ -58,11 +58,11 @@ fn a_visit_is_finished_by_voice_alone_with_a_repeat_and_an_option_by_its_number(
     let mut mqtt = Watcher::connect(kiosk.broker_port);
     mqtt.expect("kiosk/state", |state| state["listening"] == "ready");
 
-    room.say("I would like a muffin, please.");
+    room.say("I would like a large tea, please.");
     let second = mqtt.expect("kiosk/turns", |turn| turn["heard"].is_string())["options"][1]["order"].clone();
     room.say("I will take the second one, please.");
     let read_back = mqtt.expect("kiosk/turns", |turn| turn["chosen"].is_object());
-    assert!(read_back["order"] == second && second[0]["item"].to_string().contains("muffin"), "{read_back}");
+    assert!(read_back["order"] == second && second[0]["item"].to_string().contains("tea"), "{read_back}");
     room.say("Could you repeat that, please?");
     assert_eq!(mqtt.expect("kiosk/turns", |turn| turn["chosen"].is_object())["replies"], read_back["replies"]);
     room.say("Yes, that is correct.");

@@ -5,7 +5,8 @@ use super::{Clock, Import, unquoted};
 use crate::problem::{Problem, Source};
 use crate::scenario::{Cue, PlayedBy, Script, slug};
 
-const COLUMNS: [&str; 5] = ["time", "stream", "text", "tu", "rel"];
+const COLUMNS: [&str; 6] = ["time", "stream", "text", "tu", "rel", "ant"];
+const HALF_A_DAY: f64 = 43_200.0;
 
 pub fn read(file: &Source, import: &mut Import) -> Result<(), Problem> {
     let mut rows = (1..).zip(file.text.lines()).filter(|(_, row)| !row.trim().is_empty());
@@ -22,12 +23,18 @@ pub fn read(file: &Source, import: &mut Import) -> Result<(), Problem> {
     let participant = file.stem().split('_').next().unwrap_or_default();
     let source = format!("SCOUT (Lukin et al., US Army Research Laboratory; CC0), participant {participant}");
     let mut script = Script { title: file.stem().to_owned(), source, ..Script::default() };
-    let (mut clock, mut transaction) = (Clock::default(), (None, None));
+    let (mut clock, mut start, mut transaction) = (Clock::default(), None, (None, None));
     for (line, row) in rows {
         let cells: Vec<&str> = row.split('\t').map(str::trim).collect();
-        let [time, stream, text, unit, relation] =
+        let [time, stream, text, unit, relation, antecedent] =
             std::array::from_fn(|at| cells.get(columns[at]).copied().filter(|it| !["", "None"].contains(it)));
         let place = format_args!("{}:{line}", file.name);
+        // The published tables have these two under each other's headings.
+        let relation = relation.into_iter().chain(antecedent).find(|it| it.starts_with(char::is_alphabetic));
+        if unit.is_some_and(|unit| unit.starts_with('X')) {
+            import.skip("a row is talk with the experimenter", place);
+            continue;
+        }
         let (role, to) = match stream.unwrap_or_default() {
             "CMD" => ("commander", None),
             "DM->CMD" => ("robot", None),
@@ -39,7 +46,10 @@ pub fn read(file: &Source, import: &mut Import) -> Result<(), Problem> {
             }
         };
         let cue = Cue { to, ..Cue::says(role, &without_marks(&unquoted(text.unwrap_or_default()))) };
-        let time = time.and_then(|time| time.parse::<f64>().ok());
+        let time = time.and_then(seconds).map(|time| {
+            let since = time - *start.get_or_insert(time);
+            since - HALF_A_DAY * (since / HALF_A_DAY).round()
+        });
         if !cue.text.contains(char::is_alphanumeric) {
             import.skip("a row has no words", place);
         } else if let Some(start) =
@@ -68,6 +78,11 @@ pub fn read(file: &Source, import: &mut Import) -> Result<(), Problem> {
     }
     import.scripts.push(script);
     Ok(())
+}
+
+/// From `14.2` or `2018-06-25 10:45:09.39`. Some streams are on a 12-hour clock, so half days mean nothing.
+fn seconds(time: &str) -> Option<f64> {
+    time.rsplit(' ').next()?.split(':').try_fold(0.0, |total, part| Some(60.0 * total + part.parse::<f64>().ok()?))
 }
 
 /// Without a transcriber's `<pause>` and the like.

@@ -55,8 +55,10 @@ fn taskmasters_calls_become_tags_and_its_facts_become_slots_or_junk() {
 
 #[test]
 fn scouts_rows_keep_their_times_labels_and_transactions() {
-    let table = "id|time|stream|text|tu|rel\n1|2.0|RN|\"<no speech>\"|None|None\n2|3.0|CMD|\"<pause> hop left\"|1|None\n\
-                 3A|9.2|DM->RN|\"hop,\"|1|translation-r\n3B|None|DM->RN|\"leftward\"|1|continue\n4|21.0|DM->CMD|\"Hopping.\"|1|ack-doing";
+    let table = "id|time|stream|text|tu|rel|ant\n1|2.0|RN|\"<no speech>\"|None|None|None\n\
+                 2|2001-02-03 23:59:57.0|CMD|\"<pause> hop left\"|1|None|None\n\
+                 3A|2001-02-03 12:00:03.2|DM->RN|\"hop,\"|1|2|translation-r\n3B|None|DM->RN|\"leftward\"|1|3A|continue\n\
+                 4|15.0|DM->CMD|\"Hopping.\"|1|ack-doing|2";
     let (steps, skipped) = import(Format::Scout, table.replace('|', "\t").as_bytes()).unwrap();
     let expected = "== story / transaction ==|commander: hop left|\
                     robot to navigator: hop, leftward [relay-translation-r, after 6]|robot: Hopping. [ack-doing, after 12]";
@@ -102,7 +104,7 @@ proptest! {
             "\t", "{", "]", "[", ":", "é", "\"", "<", " ", "#", "==",
         ]), 0..30),
     ) {
-        let text = format!("time\tstream\ttext\ttu\trel\n{}", pieces.concat());
+        let text = format!("time\tstream\ttext\ttu\trel\tant\n{}", pieces.concat());
         for format in [Format::Scout, Format::RestaurantGame, Format::Transcript, Format::Taskmaster] {
             prop_assert!(import(format, text.as_bytes()).err().is_none_or(|problem| !problem.cure.is_empty()));
         }
