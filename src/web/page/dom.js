@@ -57,8 +57,10 @@ export function redraw(id, data, draw) {
 export function fit(box, smallest) {
   for (let percent = 100; percent >= smallest * 100; percent -= 4) {
     box.style.setProperty("--fit", String(percent / 100));
-    if (box.scrollHeight <= box.clientHeight + 1) return;
+    if (box.scrollHeight <= box.clientHeight + 1) return box.removeAttribute("tabindex");
   }
+  // A keyboard must be able to scroll it.
+  if (!box.closest("button")) box.tabIndex = 0;
 }
 
 /**
