@@ -196,6 +196,10 @@ fn unnamed<'a>(lexicon: &Lexicon, tokens: &[Token], mentions: &[Mention], at: us
         edges.push(edge(Kind::Cue(Cue::Remark), passed + 2, 0.0));
     }
     let is_kind_of_name = token.is_kind() && (is_after_name || at > 0 && tokens[at - 1].cue() == Some(Cue::The));
+    // "Coffee" adds nothing to "an americano", but it is all that says what "a small" is.
+    let heads_options = best_here.is_some_and(|best| best.is_whole() && lexicon.is_group_of_items(best.thing))
+        && is_after_name
+        && !mentions.iter().any(|it| it.span.end == at && it.senses[0].item().is_some());
     edges.push(match (token.number, token.cue()) {
         // A size that the menu lacks is not a quantity: "a ten ounce latte".
         (Some(_), _) if next.is_some_and(|next| ENGLISH.words.units.has(&next.key)) => {
@@ -206,7 +210,7 @@ fn unnamed<'a>(lexicon: &Lexicon, tokens: &[Token], mentions: &[Mention], at: us
         (_, Some(cue @ (Cue::Light | Cue::Extra))) => edge(Kind::Cue(cue), 1, 0.0),
         (_, Some(cue)) => edge(Kind::Cue(cue), 1, when(is_whole_name, FAIR)),
         _ if is_whole_name => edge(Kind::Cue(Cue::Filler), 1, if is_kind_of_name { HEAVY } else { 2.0 * SEVERE }),
-        _ if is_kind_of_name => edge(Kind::Cue(Cue::Filler), 1, 0.0),
+        _ if is_kind_of_name => edge(Kind::Cue(Cue::Filler), 1, when(heads_options, HEAVY)),
         _ if token.is_common() => {
             edge(Kind::Cue(Cue::Filler), 1, when(lexicon.knows(token), if is_before_name { MILD } else { HEAVY }))
         }

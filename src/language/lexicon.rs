@@ -53,6 +53,8 @@ pub struct Lexicon {
     pub(super) words: Vec<Word>,
     pub(super) names: Vec<Name>,
     pub(super) groups: Vec<String>,
+    /// How many of the groups, from the first on, are groups of items.
+    item_groups: usize,
     by_key: HashMap<String, WordId>,
     places: Vec<Place>,
     twins: Vec<Vec<OptionId>>,
@@ -76,6 +78,9 @@ impl Lexicon {
         let items = menu.item_ids().map(Thing::Item).zip(&menu.items);
         for (thing, entry) in items.chain((0..).map(|at| Thing::Option(OptionId(at))).zip(options())) {
             lexicon.add_entry(thing, entry, &synonyms);
+            if matches!(thing, Thing::Item(_)) {
+                lexicon.item_groups = lexicon.groups.len();
+            }
         }
         lexicon
     }
@@ -93,6 +98,10 @@ impl Lexicon {
     pub(super) fn names_item(&self, token: &Token) -> bool {
         let uses = self.word(&token.key).map_or(&[][..], |word| &self.words[word].uses);
         uses.iter().any(|&(name, _)| matches!(self.names[name].thing, Thing::Item(_)))
+    }
+
+    pub(super) fn is_group_of_items(&self, thing: Thing) -> bool {
+        matches!(thing, Thing::Group(group) if group < self.item_groups)
     }
 
     pub(super) fn place(&self, option: OptionId) -> Place {

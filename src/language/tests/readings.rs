@@ -38,6 +38,8 @@ fn an_ambiguous_order_gives_its_rivals() {
     for (before, words, rivals) in [
         ("", "a muffin", ["blueberry muffin", "bran muffin"]),
         ("", "a tea", ["chai latte", "earl grey"]),
+        ("", "a small tea", ["chai latte: small", "earl grey: small"]),
+        ("", "a scone and two large teas", ["scone; 2 chai latte: large", "scone; 2 earl grey: large"]),
         ("", "a latte with syrup", ["latte: vanilla syrup", "latte: caramel syrup"]),
         ("", "a latte, no foam and sugar", ["latte: no foam, no sugar", "latte: no foam, sugar"]),
         ("latte", "a decaf latte", ["latte: decaf", "latte; latte: decaf"]),
