@@ -59,12 +59,17 @@ pub fn last_thing_begun(text: &str) -> Option<Vec<String>> {
     (!is_change).then(|| tokens[opener + 1..].iter().map(|token| token.key.clone()).collect())
 }
 
-/// The text's last sentence, if that is a stop and nothing else: "No, stop!" but not "I can't stop".
+/// Whether the text is a stop and nothing else: "No, stop!" but not "I can't stop".
+pub fn is_bare_stop(text: &str) -> bool {
+    let words: Vec<String> = tokens(text).into_iter().map(|token| token.word).collect();
+    words.iter().any(|word| word == "stop")
+        && words.iter().all(|word| word == "stop" || ENGLISH.words.beside_stop.has(word))
+}
+
+/// The text's last sentence, if that is a bare stop.
 pub fn closing_stop(text: &str) -> Option<&str> {
     let last = text.split_inclusive(['.', '!', '?']).map(str::trim).rfind(|sentence| sentence.len() > 1)?;
-    let words: Vec<String> = tokens(last).into_iter().map(|token| token.word).collect();
-    let is_bare = words.iter().all(|word| word == "stop" || ENGLISH.words.beside_stop.has(word));
-    (is_bare && words.iter().any(|word| word == "stop")).then_some(last)
+    is_bare_stop(last).then_some(last)
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::{Choice, Effect, Hearing, LONGEST_RUN, OptionView, Refusal, TurnId, Visit};
+use crate::language::spoken::is_bare_stop;
 use crate::menu::Line;
 use crate::options::{Meaning, Transcript, UseContext};
 use crate::planner::{Move, Outcome};
@@ -81,7 +82,15 @@ impl Visit {
     pub(super) fn rank(&mut self, turn: TurnId, vectors: Vec<Vec<f32>>) {
         let Some(mut pending) = self.pending.take().filter(|_| turn == self.next_turn()) else { return };
         pending.transcripts.iter_mut().zip(vectors).for_each(|(transcript, vector)| transcript.vector = vector);
-        let ranking = self.ranker.rank(&self.repertoire, &self.scene, &pending.transcripts, UseContext::Yes);
+        let mut ranking = self.ranker.rank(&self.repertoire, &self.scene, &pending.transcripts, UseContext::Yes);
+        // Whether "Stop the robot" stops it must not depend on what the performances say about robots.
+        let is_stop = |meaning: &Meaning| self.repertoire.scenario.kind(meaning.step.token).name == STOP;
+        if let Some(at) = ranking.meanings.iter().position(is_stop).filter(|_| is_bare_stop(&pending.words)) {
+            ranking.meanings[..=at].rotate_right(1);
+            let trust = pending.transcripts.first().map_or(0.0, |transcript| transcript.trust);
+            ranking.confidence = if at == 0 { ranking.confidence.max(trust) } else { trust };
+            ranking.is_miss = false;
+        }
         // Talk that is overheard while nobody is being served gets no answer.
         let is_answered = ranking.is_miss && (!pending.spoken || self.has_started());
         if is_answered {

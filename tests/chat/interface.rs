@@ -72,3 +72,17 @@ fn options_are_distinct_and_each_is_understood_when_it_is_read_out() {
         assert!(misread.is_empty(), "{scenario}: {misread:#?}");
     }
 }
+
+#[test]
+fn a_bare_stop_is_a_sure_stop_in_every_scenario_whatever_stands_beside_it() {
+    for scenario in ["restaurant", "counter", "mars-escape"] {
+        let mut chat = Chat::start(scenario);
+        for beside in ["no", "oh", "hey", "whoa", "wait", "please", "right now", "there", "it", "that", "the robot"] {
+            for words in [format!("Stop {beside}."), format!("{beside}, stop!")] {
+                let offered = chat.send(json!({ "say": words }));
+                assert_eq!(offered["options"][0]["act"], "stop", "{scenario}: {words}");
+                assert_eq!(offered["sure"], true, "{scenario}: {words}");
+            }
+        }
+    }
+}
