@@ -64,8 +64,10 @@ fn a_visit_is_finished_by_voice_alone_with_a_repeat_and_an_option_by_its_number(
     let read_back = mqtt.expect("kiosk/turns", |turn| turn["chosen"].is_object());
     assert!(read_back["order"] == second && second[0]["item"].to_string().contains("tea"), "{read_back}");
     room.say("Could you repeat that, please?");
-    assert_eq!(mqtt.expect("kiosk/turns", |turn| turn["chosen"].is_object())["replies"], read_back["replies"]);
-    room.say("Yes, that is correct.");
+    // A word such as "Certainly" may come first.
+    let again = mqtt.expect("kiosk/turns", |turn| turn["chosen"].is_object());
+    assert!(again["replies"].as_array().unwrap().ends_with(read_back["replies"].as_array().unwrap()), "{again}");
+    room.say("Yes.");
     assert_eq!(mqtt.next("kiosk/orders")["lines"][0]["item"], second[0]["item"]);
     room.say("Thank you very much. Goodbye.");
     mqtt.expect("kiosk/state", |state| state["view"]["ended"] == true);
