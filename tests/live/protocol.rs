@@ -130,6 +130,8 @@ fn a_stop_outlasts_the_kiosk_and_its_embedded_broker() {
     mqtt.wait_online("kiosk");
     mqtt.send("kiosk/control", json!({"command": "stop"}));
     mqtt.next("tray/hold");
+    // The hold goes out before it is stored, and the state after.
+    mqtt.expect("kiosk/state", |state| state["view"]["held"] == true);
     drop(kiosk);
 
     let kiosk = Kiosk::start(&flags);
