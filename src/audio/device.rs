@@ -5,9 +5,9 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use cpal::traits::{DeviceTrait, HostTrait};
-use cpal::{BufferSize, Device, ErrorKind, StreamConfig, SupportedBufferSize, SupportedStreamConfig};
+use cpal::{BufferSize, Device, ErrorKind, StreamConfig, SupportedStreamConfig};
 
 /// The name that asks for no device at all.
 pub const NO_DEVICE: &str = "none";
@@ -39,50 +39,91 @@ impl fmt::Display for Health {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Direction {
+pub enum Direction {
     In,
     Out,
 }
 
-/// The default device, or the one with this id or name, or else the first whose name has these words in it.
-pub(super) fn find(name: &str, direction: Direction) -> Result<(Device, SupportedStreamConfig)> {
-    quieten_alsa();
-    let host = cpal::default_host();
-    let usable = |device: Device| {
-        let config = match direction {
-            Direction::In => device.default_input_config(),
-            Direction::Out => device.default_output_config(),
-        };
-        Some((device, config.ok()?))
-    };
-    let (kind, default) = match direction {
-        Direction::In => ("microphone", host.default_input_device()),
-        Direction::Out => ("speaker", host.default_output_device()),
-    };
-    if name == "default" {
-        return default.and_then(usable).ok_or_else(|| anyhow::anyhow!("no {kind} was found; plug one in"));
-    }
-    let mut devices: Vec<_> = host.devices().into_iter().flatten().filter_map(usable).collect();
-    let id = |device: &Device| device.id().map(|id| id.id().to_owned()).unwrap_or_default();
-    let is_like = |device: &Device| format!("{} {device}", id(device)).to_lowercase().contains(&name.to_lowercase());
-    let exact = devices.iter().position(|(device, _)| id(device) == name || device.to_string() == name);
-    match exact.or_else(|| devices.iter().position(|(device, _)| is_like(device))) {
-        Some(index) => Ok(devices.swap_remove(index)),
-        None => {
-            let known: String = devices.iter().map(|(device, _)| format!("\"{}\", ", id(device))).collect();
-            bail!("there is no {kind} \"{name}\"; plug it in, or use one of {known}\"default\", \"{NO_DEVICE}\"")
-        }
+impl Direction {
+    fn kind(self) -> &'static str {
+        if self == Self::In { "microphone" } else { "speaker" }
     }
 }
 
-/// Asks for a buffer of 32 ms: left to itself, a sound server delivers two seconds at a time.
-pub(super) fn stream_config(supported: &SupportedStreamConfig) -> StreamConfig {
-    let frames = supported.sample_rate() * 32 / 1000;
-    let frames = match *supported.buffer_size() {
-        SupportedBufferSize::Range { min, max } => frames.min(max).max(min),
-        SupportedBufferSize::Unknown => frames,
+/// A device that can be used in one direction.
+pub(super) struct Found {
+    pub device: Device,
+    pub supported: SupportedStreamConfig,
+    id: String,
+}
+
+impl Found {
+    fn new(device: Device, direction: Direction) -> Option<Self> {
+        let supported = match direction {
+            Direction::In => device.default_input_config(),
+            Direction::Out => device.default_output_config(),
+        };
+        let id = device.id().map(|id| id.id().to_owned()).unwrap_or_default();
+        Some(Self { supported: supported.ok()?, device, id })
+    }
+
+    fn is_like(&self, words: &str) -> bool {
+        format!("{} {}", self.id, self.device).to_lowercase().contains(&words.to_lowercase())
+    }
+}
+
+/// All but ALSA's `null`, which swallows sound and records silence.
+fn all(direction: Direction) -> Vec<Found> {
+    quieten_alsa();
+    let devices = cpal::default_host().devices().into_iter().flatten();
+    devices.filter_map(|device| Found::new(device, direction)).filter(|found| found.id != "null").collect()
+}
+
+/// The id and the description of each device.
+pub fn devices(direction: Direction) -> Vec<(String, String)> {
+    all(direction).into_iter().map(|found| (found.id, found.device.to_string())).collect()
+}
+
+/// Starts a stream on the device with this id or name, or else the first whose name has these words in it.
+///
+/// "default" is the system's choice, or any device that works if that one does not: a Pi's default cannot record.
+pub(super) fn open<T>(
+    name: &str,
+    direction: Direction,
+    start: impl Fn(&Found, StreamConfig) -> Result<T>,
+) -> Result<T> {
+    let kind = direction.kind();
+    let open = |found: &Found| {
+        let usual = found.supported.config();
+        // Left to itself, a sound server delivers two seconds at a time. A card that is shared has one period only.
+        let frames = usual.sample_rate * 32 / 1000;
+        let stream = start(found, StreamConfig { buffer_size: BufferSize::Fixed(frames), ..usual })
+            .or_else(|_| start(found, usual));
+        stream
+            .with_context(|| format!("cannot use the {kind} {}; close what is using it, or name another", found.device))
     };
-    StreamConfig { buffer_size: BufferSize::Fixed(frames), ..supported.config() }
+    if name != "default" {
+        let known = all(direction);
+        let exact = known.iter().find(|found| found.id == name || found.device.to_string() == name);
+        let Some(found) = exact.or_else(|| known.iter().find(|found| found.is_like(name))) else {
+            let known: String = known.iter().map(|found| format!("\"{}\", ", found.id)).collect();
+            bail!("there is no {kind} \"{name}\"; plug it in, or use one of {known}\"default\", \"{NO_DEVICE}\"")
+        };
+        return open(found);
+    }
+    quieten_alsa();
+    let host = cpal::default_host();
+    let default = if direction == Direction::In { host.default_input_device() } else { host.default_output_device() };
+    let failure = match default.and_then(|device| Found::new(device, direction)).map(|found| open(&found)) {
+        Some(Ok(stream)) => return Ok(stream),
+        Some(Err(failure)) => failure,
+        None => anyhow!("no {kind} was found; plug one in"),
+    };
+    // A monitor or a loopback hears only what is played. ALSA's `hw` converts nothing, so it comes last.
+    let mut others = all(direction);
+    others.retain(|found| !found.is_like("monitor") && !found.is_like("loopback"));
+    others.sort_by_key(|found| (!found.is_like("usb"), found.id.starts_with("hw:")));
+    others.iter().find_map(|found| open(found).ok()).ok_or(failure)
 }
 
 /// Calls a function that is generic over the type of a sample, with the type that a device uses.

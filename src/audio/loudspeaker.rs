@@ -4,12 +4,12 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use cpal::traits::{DeviceTrait, StreamTrait};
 use cpal::{Device, FromSample, SizedSample, Stream, StreamConfig};
 use rtrb::{Consumer, Producer, RingBuffer};
 
-use super::device::{self, Direction, OPENING_TIME, Watchdog, with_sample_type};
+use super::device::{self, Direction, Found, OPENING_TIME, Watchdog, with_sample_type};
 use super::{Played, resample};
 
 /// The ring holds this fraction of a second, which is also how long the sound goes on after a hush.
@@ -27,19 +27,12 @@ pub struct Loudspeaker {
 impl Loudspeaker {
     /// Every sample that goes to the device, silence included, is copied to `played`.
     pub fn open(name: &str, played: &Played) -> Result<Self> {
-        let (device, supported) = device::find(name, Direction::Out)?;
-        let (config, watchdog) = (device::stream_config(&supported), Watchdog::new());
-        let (ring, consumer) = RingBuffer::new(config.sample_rate as usize / RINGS_A_SECOND);
-        let rings = (consumer, played.connect(config.sample_rate));
-        let stream = with_sample_type!(supported.sample_format(), playback(&device, config, rings, &watchdog))
-            .with_context(|| format!("cannot play through {device}; close what is using it, or name another"))?;
-        Ok(Self {
-            _stream: stream,
-            name: device.to_string(),
-            rate: config.sample_rate,
-            waiting: [].into(),
-            ring,
-            watchdog,
+        device::open(name, Direction::Out, |Found { device, supported, .. }, config| {
+            let (rate, watchdog) = (config.sample_rate, Watchdog::new());
+            let (ring, consumer) = RingBuffer::new(rate as usize / RINGS_A_SECOND);
+            let rings = (consumer, played.connect(rate));
+            let stream = with_sample_type!(supported.sample_format(), playback(device, config, rings, &watchdog))?;
+            Ok(Self { _stream: stream, name: device.to_string(), rate, waiting: [].into(), ring, watchdog })
         })
     }
 

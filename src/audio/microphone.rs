@@ -3,13 +3,13 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use cpal::traits::{DeviceTrait, StreamTrait};
 use cpal::{Device, FromSample, SizedSample, Stream, StreamConfig};
 use rtrb::{Consumer, Producer, RingBuffer};
 
 use super::RATE;
-use super::device::{self, Direction, OPENING_TIME, Watchdog, with_sample_type};
+use super::device::{self, Direction, Found, OPENING_TIME, Watchdog, with_sample_type};
 use super::mono::Downmix;
 use super::resample::Resampler;
 
@@ -33,13 +33,14 @@ pub struct Microphone {
 
 impl Microphone {
     pub fn open(name: &str) -> Result<Self> {
-        let (device, supported) = device::find(name, Direction::In)?;
-        let (config, watchdog) = (device::stream_config(&supported), Watchdog::new());
-        let (producer, ring) = RingBuffer::new(RING_SECONDS * config.sample_rate as usize * config.channels as usize);
-        let stream = with_sample_type!(supported.sample_format(), capture(&device, config, producer, &watchdog))
-            .with_context(|| format!("cannot record from {device}; close what is using it, or name another"))?;
-        let (downmix, resampler) = (Downmix::new(config.channels), Resampler::new(config.sample_rate, RATE));
-        Ok(Self { _stream: stream, name: device.to_string(), ring, downmix, resampler, watchdog })
+        device::open(name, Direction::In, |Found { device, supported, .. }, config| {
+            let watchdog = Watchdog::new();
+            let (producer, ring) =
+                RingBuffer::new(RING_SECONDS * config.sample_rate as usize * config.channels as usize);
+            let stream = with_sample_type!(supported.sample_format(), capture(device, config, producer, &watchdog))?;
+            let (downmix, resampler) = (Downmix::new(config.channels), Resampler::new(config.sample_rate, RATE));
+            Ok(Self { _stream: stream, name: device.to_string(), ring, downmix, resampler, watchdog })
+        })
     }
 }
 

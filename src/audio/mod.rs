@@ -10,7 +10,7 @@ mod played;
 mod resample;
 mod wav;
 
-pub use device::{Health, NO_DEVICE, RETRY_AFTER};
+pub use device::{Direction, Health, NO_DEVICE, RETRY_AFTER, devices};
 pub use echo::EchoRemover;
 pub use loudspeaker::Loudspeaker;
 pub use microphone::{Microphone, Source};

@@ -12,7 +12,7 @@ use super::ScenarioArgs;
 use super::models::ModelArgs;
 use crate::runtime::Profile;
 
-/// Check the models, microphone, speaker, broker, robot, disk and clock, and time a turn.
+/// Check the models, microphone, speaker, broker, robot, disk and clock, time a turn, and list the sound devices.
 #[derive(clap::Args, Debug)]
 pub struct Args {
     /// The kiosk's device profile
@@ -43,6 +43,7 @@ pub fn run(args: Args) -> Result<()> {
     report("disk", machine::disk(&profile.state_folder()?))?;
     report("clock", machine::clock())?;
     report("turn", sound::turn(&scenario, &models))?;
+    write!(std::io::stdout(), "\n{}", sound::devices())?;
     ensure!(failures == 0, "{failures} of the checks failed; each says what to do");
     Ok(())
 }

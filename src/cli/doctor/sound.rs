@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{ModelArgs, ScenarioArgs};
-use crate::audio::{Loudspeaker, Microphone, NO_DEVICE, Played, Source};
+use crate::audio::{self, Direction, Loudspeaker, Microphone, NO_DEVICE, Played, Source};
 use crate::cli::bench::clips::say;
 use crate::runtime::Offline;
 use crate::visit::Input;
@@ -21,6 +21,18 @@ const BRISK: Duration = Duration::from_millis(1000);
 const BEARABLE: Duration = Duration::from_millis(3000);
 /// Each model's time, roughly, in turns of base.
 const COSTS: [(&str, f32); 3] = [("small", 3.5), ("base", 1.0), ("tiny", 0.5)];
+
+/// Each device on a line, by the name that a profile or a flag takes.
+pub fn devices() -> String {
+    let listed = |(kind, direction)| {
+        let rows = audio::devices(direction)
+            .into_iter()
+            .map(|(id, name)| format!("  \"{id}\"  {}\n", name.replace('\n', ", ")));
+        let rows: String = rows.collect();
+        format!("{kind}:\n{}", if rows.is_empty() { "  none\n" } else { &rows })
+    };
+    [("Microphones", Direction::In), ("Speakers", Direction::Out)].map(listed).concat()
+}
 
 pub fn microphone(name: &str) -> Result<String> {
     if name == NO_DEVICE {
