@@ -90,6 +90,21 @@ impl fmt::Display for Problems {
 
 impl std::error::Error for Problems {}
 
+/// A name that is not among those of its kind.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("no {what} \"{name}\"; {cure}")]
+pub struct UnknownName {
+    what: &'static str,
+    name: String,
+    cure: String,
+}
+
+impl UnknownName {
+    pub fn among<'a>(what: &'static str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        Self { what, name: name.to_owned(), cure: did_you_mean(name, known) }
+    }
+}
+
 /// The cure for an unknown name: the nearest known one, or else the list.
 pub fn did_you_mean<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let mut known: Vec<&str> = known.into_iter().collect();

@@ -36,7 +36,7 @@ pub fn run(args: Args) -> Result<()> {
     if let Some(name) = &robot_profile {
         RobotProfile::load(name)?.check(scenario, &repertoire.place)?;
     }
-    warnings(&repertoire).for_each(|warning| eprintln!("warning: {warning}"));
+    menu.warnings.iter().cloned().chain(warnings(&repertoire)).for_each(|warning| eprintln!("warning: {warning}"));
     let out = &mut std::io::stdout().lock();
     let steps: usize = scenario.performances.iter().map(|performance| performance.steps.len()).sum();
     writeln!(out, "{}: {} performances, {steps} steps", scenario.title, scenario.performances.len())?;

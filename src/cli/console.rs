@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 
 use super::BrokerArgs;
-use crate::console::{self, Hub, Unheard};
+use crate::console::{self, Hub, Stops, Unheard};
 use crate::mqtt::DeviceId;
 use crate::runtime;
 use crate::web::{Server, Token};
@@ -24,7 +24,7 @@ pub struct Args {
     /// The token that lets a browser in, made if the file is missing [default: token, in the state folder]
     #[arg(long, value_name = "FILE")]
     token_file: Option<PathBuf>,
-    /// Where to keep reports until their kiosks have heard them [default: ~/.local/state/understudy/ID]
+    /// Where to keep reports and stops until they have been heard [default: ~/.local/state/understudy/ID]
     #[arg(long, value_name = "DIR")]
     state_dir: Option<PathBuf>,
     #[command(flatten)]
@@ -42,7 +42,7 @@ pub fn run(args: Args) -> Result<()> {
         let hint = token.hint(&token_file, std::io::stdout().is_terminal());
         let server = Server::bind(args.listen, Some(token)).await?;
         writeln!(std::io::stdout(), "Console  {}{hint}\nBroker   {}", server.url(), broker.address)?;
-        let hub = Hub::connect(&broker, &args.id, unheard);
+        let hub = Hub::connect(&broker, &args.id, unheard, Stops::open(&state_dir));
         tokio::select! {
             ending = console::serve(server, hub.desk.clone()) => Ok(ending?),
             () = hub.run(|kiosk, order| tracing::debug!("order {order:?} from {kiosk}")) => Ok(()),

@@ -1,21 +1,25 @@
-//! `understudy replay`: reruns stored visits through the core, and explains each decision.
+//! `understudy replay`: prints stored visits with the reason for each decision, or compares them with today's.
 
 use std::io::Write;
 
 use anyhow::{Result, bail, ensure};
 use jiff::tz::TimeZone;
 
+use super::chat::explanation;
 use super::journal::JournalArgs;
 use super::models::ModelArgs;
 use crate::journal::{Entry, Journal, StoredVisit};
 use crate::runtime::{Kiosk, Stage, deeds};
-use crate::visit::{Effect, Input};
+use crate::visit::Input;
 
-/// List the visits in the journal, or rerun some and explain them. Nothing is sent or said.
+/// List the visits in the journal, or print some with the reason for each decision. Nothing is sent or said.
 #[derive(clap::Args, Debug)]
 pub struct Args {
     /// A visit's id or the start of it, or last, or all [default: list them]
     visit: Option<String>,
+    /// Also run the inputs through this version, and fail where it decides otherwise
+    #[arg(long, requires = "visit")]
+    rerun: bool,
     #[command(flatten)]
     journal: JournalArgs,
 }
@@ -30,11 +34,14 @@ pub fn run(args: Args) -> Result<()> {
         Some(id) => visits.retain(|visit| visit.opening.visit.0.starts_with(id)),
     }
     let Some(first) = visits.first() else { bail!("the journal has no such visit; `understudy replay` lists them") };
+    if !args.rerun {
+        return visits.iter().try_for_each(|visit| print_visit(&journal, visit, None, out).map(drop));
+    }
     let mut kiosk = Kiosk::open(&journal.stage(first)?, || ModelArgs::default().embedder(), 0)?;
     let mut differing = 0;
     for visit in &visits {
         kiosk = kiosk.on(&journal.stage::<Stage>(visit)?)?.at(&visit.opening);
-        differing += usize::from(!rerun(&journal, visit, &mut kiosk, out)?);
+        differing += usize::from(!print_visit(&journal, visit, Some(&mut kiosk), out)?);
     }
     ensure!(differing == 0, "{differing} of {} visits went otherwise; another version recorded them", visits.len());
     Ok(writeln!(out, "Every decision is the same as it was.")?)
@@ -45,27 +52,38 @@ fn heading(visit: &StoredVisit) -> String {
     format!("{}  {began}{}", visit.opening.visit, if visit.is_open { "  (unfinished)" } else { "" })
 }
 
-/// Gives whether it went as it did before. It stops where it does not.
-fn rerun(journal: &Journal, visit: &StoredVisit, kiosk: &mut Kiosk, out: &mut impl Write) -> Result<bool> {
+/// With a kiosk, it reruns each input until one goes otherwise, and gives whether none did.
+fn print_visit(
+    journal: &Journal,
+    visit: &StoredVisit,
+    mut kiosk: Option<&mut Kiosk>,
+    out: &mut impl Write,
+) -> Result<bool> {
     // Guests' words must not be able to command the terminal.
     let mut print = |line: String| writeln!(out, "{}", line.replace(char::is_control, " "));
     print(heading(visit))?;
-    let entries = journal.inputs(visit)?;
-    let start = entries.first().map(|entry| entry.at).unwrap_or_default();
-    for Entry { at, input, deeds: before, .. } in entries {
-        let effects = kiosk.step(at, input.clone());
-        let is_same = effects.as_ref().is_ok_and(|effects| deeds(effects) == before);
-        if !(before.is_empty() && is_same && matches!(input, Input::Tick | Input::Touch | Input::SpeechStarted)) {
-            print(format!("{:7.1} s  {}", at.saturating_sub(start).as_secs_f32(), describe(&input)))?;
+    let (entries, mut is_same) = (journal.inputs(visit)?, true);
+    let start = entries.iter().flatten().next().map(|entry| entry.at).unwrap_or_default();
+    for entry in entries {
+        let Some(entry) = entry else {
+            is_same &= kiosk.take().is_none();
+            print(format!("{:11}(an input that cannot be read)", ""))?;
+            continue;
+        };
+        if !(entry.deeds.is_empty() && matches!(entry.input, Input::Tick | Input::Touch | Input::SpeechStarted)) {
+            print(format!("{:7.1} s  {}", entry.at.saturating_sub(start).as_secs_f32(), describe(&entry.input)))?;
         }
-        effects.iter().flatten().flat_map(explain).try_for_each(|line| print(format!("{:11}{line}", "")))?;
-        if !is_same {
-            print(format!("That differs from what happened, which was: {}", before.join(" / ")))?;
-            return Ok(false);
+        explain(&entry).into_iter().try_for_each(|line| print(format!("{:11}{line}", "")))?;
+        let today = kiosk.as_mut().map(|kiosk| kiosk.step(entry.at, entry.input));
+        let today =
+            today.map(|effects| effects.map_or_else(|refusal| vec![format!("refused: {refusal}")], |it| deeds(&it)));
+        if let Some(today) = today.filter(|today| *today != entry.deeds) {
+            print(format!("This version differs from what happened. It gives: {}", today.join(" / ")))?;
+            (kiosk, is_same) = (None, false);
         }
     }
     print(String::new())?;
-    Ok(true)
+    Ok(is_same)
 }
 
 fn describe(input: &Input) -> String {
@@ -79,9 +97,12 @@ fn describe(input: &Input) -> String {
     }
 }
 
-fn explain(effect: &Effect) -> Vec<String> {
-    match effect {
-        Effect::Decided(decision) => super::chat::explanation(decision),
-        other => deeds(std::slice::from_ref(other)),
-    }
+/// The deeds, with each step's reasons in its place where they were stored.
+fn explain(entry: &Entry) -> Vec<String> {
+    let mut decisions = entry.decisions.iter();
+    let lines = |deed: &String| {
+        let decision = deed.starts_with("step: ").then(|| decisions.next()).flatten();
+        decision.map_or_else(|| vec![deed.clone()], explanation)
+    };
+    entry.deeds.iter().flat_map(lines).collect()
 }

@@ -12,9 +12,10 @@ use tokio::time::{Instant, MissedTickBehavior, interval};
 use super::fleet::{Fleet, Record};
 use super::loose::Loose;
 use super::millis_since;
+use super::stops::Stops;
 use super::unheard::Unheard;
-use crate::mqtt::wire::{DeviceKind, Hold, OrderStatus};
-use crate::mqtt::{Broker, Channel, DeviceId, Link, LinkEvent, Received, random_id};
+use crate::mqtt::wire::{DeviceKind, OrderStatus};
+use crate::mqtt::{Broker, Channel, DeviceId, Link, LinkEvent, Received};
 use crate::visit::{OrderId, OrderState};
 
 /// However busy the fleet is, pages get no more updates than this.
@@ -66,6 +67,7 @@ pub struct Hub {
     link: Link,
     fleet: Fleet,
     unheard: Unheard,
+    stops: Stops,
     records: watch::Sender<Records>,
     requests: mpsc::Receiver<Request>,
     pub desk: Desk,
@@ -73,7 +75,7 @@ pub struct Hub {
 
 impl Hub {
     /// It needs a Tokio runtime.
-    pub fn connect(broker: &Broker, id: &DeviceId, unheard: Unheard) -> Self {
+    pub fn connect(broker: &Broker, id: &DeviceId, unheard: Unheard, stops: Stops) -> Self {
         let link = Link::open(broker, id, DeviceKind::Console, CHANNELS.map(Channel::of_everyone).into());
         let ((records, shown), (ask, requests)) = (watch::channel(Records::new()), mpsc::channel(QUEUE));
         let desk = Desk { start: Instant::now(), records: shown, answers: broadcast::channel(QUEUE).0, requests: ask };
@@ -81,7 +83,10 @@ impl Hub {
         for (kiosk, report) in &unheard.reports {
             fleet.hear(0, &kiosk.topic(Channel::OrderStatus), &json!(report));
         }
-        Self { link, fleet, unheard, records, requests, desk }
+        for (robot, stop) in stops.due() {
+            fleet.hear(0, &robot.topic(Channel::Hold), &json!(stop));
+        }
+        Self { link, fleet, unheard, stops, records, requests, desk }
     }
 
     /// Runs for ever, with or without pages. `on_order` gets the kiosk and the id of each order when it is first seen.
@@ -97,7 +102,10 @@ impl Hub {
                 _ = chores.tick() => self.do_chores(),
                 _ = redraw.tick(), if !self.fleet.changed.is_empty() => self.redraw(),
                 event = self.link.next() => match event {
-                    LinkEvent::Connected => self.fleet.set_connected(self.now(), true),
+                    LinkEvent::Connected => {
+                        self.repeat_stops();
+                        self.fleet.set_connected(self.now(), true);
+                    }
                     LinkEvent::Lost => self.fleet.set_connected(self.now(), false),
                     LinkEvent::Received(message) => self.hear(&message, &mut on_order),
                     LinkEvent::Foreign { .. } => {}
@@ -119,6 +127,14 @@ impl Hub {
             _ = self.desk.answers.send(json!({"kiosk": id, "id": request, "ok": ok, "error": error}));
             return;
         }
+        match message.topic.channel {
+            Channel::Hold if message.read().is_some_and(|it| !self.stops.hear_hold(id, &it, message.retained)) => {
+                return;
+            }
+            Channel::Results if payload["state"] == "finished" => self.stops.hear_answer(id, &payload["id"].text()),
+            _ => {}
+        }
+        self.stops.store();
         for report in self.fleet.hear(self.now(), &message.topic, &payload) {
             self.link.publish(&id.topic(Channel::OrderStatus), &report);
         }
@@ -133,9 +149,13 @@ impl Hub {
                 kiosks.iter().for_each(|kiosk| self.link.publish(&kiosk.topic(Channel::Control), &request));
             }
             // A release that went nowhere must not look as if the robot were free.
-            Request::Hold { .. } if self.fleet.connected != Some(true) => {}
+            Request::Hold { held: false, .. } if self.fleet.connected != Some(true) => {}
             Request::Hold { robots, held } => {
-                robots.iter().for_each(|robot| self.say(robot, Channel::Hold, &json!(Hold { id: random_id(), held })));
+                for robot in &robots {
+                    let hold = self.stops.set(robot, held);
+                    self.say(robot, Channel::Hold, &json!(hold));
+                }
+                self.stops.store();
             }
             Request::Report { kiosk, orders, state } => {
                 for id in orders {
@@ -157,7 +177,12 @@ impl Hub {
         self.fleet.hear(self.now(), &device.topic(channel), payload);
     }
 
+    fn repeat_stops(&self) {
+        self.stops.due().iter().for_each(|(robot, stop)| self.link.publish(&robot.topic(Channel::Hold), stop));
+    }
+
     fn do_chores(&mut self) {
+        self.repeat_stops();
         self.fleet.expire(self.now());
         self.fleet.changed.insert(Record::Figures);
         let mut unheard = Vec::new();

@@ -13,6 +13,7 @@ mod loose;
 mod order;
 mod socket;
 mod stock;
+mod stops;
 mod talk;
 #[cfg(test)]
 mod tests;
@@ -22,6 +23,7 @@ mod unheard;
 pub use hub::Hub;
 pub use log::Log;
 pub use socket::{PAGE, serve};
+pub use stops::Stops;
 pub use unheard::Unheard;
 
 /// A time on the console's own steady clock, in milliseconds since it started. Devices' clocks may be a day off.

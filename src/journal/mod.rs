@@ -1,4 +1,4 @@
-//! The SQLite journal: each visit's inputs, and the orders, commands, alerts and facts that outlast a restart.
+//! The SQLite journal: each visit's inputs and state, and the orders, commands, alerts and facts that outlast a restart.
 
 mod read;
 #[cfg(test)]
@@ -16,9 +16,9 @@ use rusqlite::{Connection, OpenFlags};
 use serde::{Deserialize, Serialize};
 pub use write::Write;
 
-use crate::visit::{Input, VisitId};
+use crate::visit::{Decision, Input, VisitId};
 
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 const FILE: &str = "journal.sqlite";
 /// Readers never hold up a write, so this is only for a tool that someone has pointed at the file.
 const PATIENCE: Duration = Duration::from_millis(100);
@@ -34,6 +34,9 @@ pub struct Entry {
     /// What came of it, by which a rerun can tell whether it goes the same way.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub deeds: Vec<String>,
+    /// Why the kiosk took each of the steps among those.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub decisions: Vec<Decision>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -95,7 +98,7 @@ impl Journal {
         Self::prepare(Connection::open_in_memory()?, 1)
     }
 
-    /// Opens a journal beside the kiosk that writes it.
+    /// Opens a journal beside the kiosk that writes it. One of an earlier format is read as it is.
     pub fn open_to_read(folder: &Path) -> Result<Self> {
         let path = folder.join(FILE);
         ensure!(
@@ -104,28 +107,34 @@ impl Journal {
             folder.display()
         );
         let connection = Connection::open_with_flags(&path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
-        let is_empty = is_empty(&connection).with_context(|| format!("cannot use {}", path.display()))?;
-        if is_empty { Self::in_memory() } else { Ok(Self { connection, keep_days: 0, pruned_on: None, _lock: None }) }
+        let format = format(&connection).with_context(|| format!("cannot use {}", path.display()))?;
+        if format.is_none() {
+            Self::in_memory()
+        } else {
+            Ok(Self { connection, keep_days: 0, pruned_on: None, _lock: None })
+        }
     }
 
     fn prepare(connection: Connection, keep_days: u32) -> Result<Self> {
         connection.busy_timeout(PATIENCE)?;
-        let is_empty = is_empty(&connection)?;
+        let format = format(&connection)?;
         connection.execute_batch("PRAGMA journal_mode = WAL; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY")?;
-        if is_empty {
-            connection.execute_batch(concat!("BEGIN;\n", include_str!("schema.sql"), "COMMIT;"))?;
+        match format {
+            None => connection.execute_batch(concat!("BEGIN;\n", include_str!("schema.sql"), "COMMIT;"))?,
+            Some(1) => connection.execute_batch(concat!("BEGIN;\n", include_str!("from-format-1.sql"), "COMMIT;"))?,
+            Some(_) => {}
         }
         Ok(Self { connection, keep_days, pruned_on: None, _lock: None })
     }
 }
 
-/// Whether the file has yet to be given tables. It is an error for it to be anything but that or a journal of ours.
-fn is_empty(connection: &Connection) -> Result<bool> {
+/// `None` for a file that has yet to be given tables. It is an error for it to be anything but that or a journal of ours.
+fn format(connection: &Connection) -> Result<Option<u32>> {
     let sql = "SELECT user_version, (SELECT count(*) FROM sqlite_schema) FROM pragma_user_version";
     let found = connection.query_row(sql, [], |row| Ok((row.get(0)?, row.get::<_, u32>(1)?)));
     match found.context("it is damaged or is no journal; move it aside, and a new one is started")? {
-        (FORMAT, _) => Ok(false),
-        (0, 0) => Ok(true),
+        (format @ 1..=FORMAT, _) => Ok(Some(format)),
+        (0, 0) => Ok(None),
         (0, _) => bail!("it is some other program's database; choose another folder with --state-dir"),
         (format, _) => bail!("it has format {format}, and this version reads format {FORMAT}; use a newer Understudy"),
     }

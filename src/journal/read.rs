@@ -6,7 +6,7 @@ use rusqlite::Params;
 use serde::de::DeserializeOwned;
 
 use super::{Entry, Journal, Kind};
-use crate::visit::Opening;
+use crate::visit::{Opening, VisitState};
 
 pub struct StoredVisit {
     number: i64,
@@ -26,15 +26,29 @@ impl Journal {
         Ok(self.visits_where("is_open AND number = (SELECT max(number) FROM visits)")?.pop())
     }
 
-    pub fn inputs(&self, visit: &StoredVisit) -> Result<Vec<Entry>> {
-        self.bodies("SELECT body FROM inputs WHERE visit = ? ORDER BY step", [visit.number])
+    /// `None` stands for a row that cannot be read.
+    pub fn inputs(&self, visit: &StoredVisit) -> Result<Vec<Option<Entry>>> {
+        let mut rows = self.connection.prepare_cached("SELECT body FROM inputs WHERE visit = ? ORDER BY step")?;
+        let entries = rows.query_map([visit.number], |row| Ok(row.get(0).ok().and_then(|it: String| parse(&it).ok())));
+        Ok(entries?.collect::<Result<_, _>>()?)
+    }
+
+    /// The ids of the requests among so many of the latest inputs, oldest first.
+    pub fn latest_requests(&self, count: u32) -> Result<Vec<String>> {
+        let latest = "SELECT visit, step, body FROM inputs ORDER BY visit DESC, step DESC LIMIT ?";
+        let request = "iif(json_valid(body), json_type(body, '$.request') = 'text', false)";
+        self.bodies(&format!("SELECT body -> 'request' FROM ({latest}) WHERE {request} ORDER BY visit, step"), [count])
+    }
+
+    /// `None` for a visit that a format 1 journal left open.
+    pub fn state(&self, visit: &StoredVisit) -> Result<Option<VisitState>> {
+        Ok(self.bodies("SELECT state FROM visits WHERE number = ? AND state IS NOT NULL", [visit.number])?.pop())
     }
 
     /// Oldest first.
-    pub fn latest_inputs(&self, count: u32) -> Result<Vec<Entry>> {
-        let mut entries = self.bodies("SELECT body FROM inputs ORDER BY visit DESC, step DESC LIMIT ?", [count])?;
-        entries.reverse();
-        Ok(entries)
+    pub fn records_of<T: DeserializeOwned>(&self, kind: Kind, visit: &StoredVisit) -> Result<Vec<T>> {
+        let sql = "SELECT body FROM records WHERE kind = ? AND visit = ? ORDER BY number";
+        self.bodies(sql, [kind.name(), &visit.opening.visit.0])
     }
 
     pub fn stage<T: DeserializeOwned>(&self, visit: &StoredVisit) -> Result<T> {

@@ -1,9 +1,9 @@
--- Format 1. Every `body` is JSON, and every `day` is the UTC date by the kiosk's clock when the row was first written.
+-- Format 2. Every `body` is JSON, and every `day` is the UTC date by the kiosk's clock when the row was first written.
 
 -- A scenario's and a menu's texts, with the settings that shape decisions.
 CREATE TABLE stages (digest TEXT PRIMARY KEY, body TEXT NOT NULL);
 
--- `body` is the state in which the visit opened.
+-- `body` is how the visit opened. `state` is JSON too: where it stands, for as long as it is open.
 CREATE TABLE visits (
   number INTEGER PRIMARY KEY,
   id TEXT NOT NULL UNIQUE,
@@ -11,7 +11,8 @@ CREATE TABLE visits (
   began TEXT NOT NULL,
   day TEXT NOT NULL,
   is_open INTEGER NOT NULL,
-  body TEXT NOT NULL
+  body TEXT NOT NULL,
+  state TEXT
 );
 
 -- With no index beside it, an input changes one page.
@@ -34,4 +35,4 @@ CREATE TABLE records (
   UNIQUE (kind, id)
 );
 
-PRAGMA user_version = 1;
+PRAGMA user_version = 2;

@@ -10,7 +10,8 @@ use crate::visit::Opening;
 fn visit(journal: &mut Journal, seed: u64, day: i64, is_order_open: bool) -> VisitId {
     let (opening, time) = (Opening::new(seed, seed), Timestamp::UNIX_EPOCH + SignedDuration::from_hours(24 * day));
     let id = opening.visit.clone();
-    let entry = Entry { at: Duration::ZERO, input: Input::Reset, request: None, deeds: Vec::new() };
+    let entry =
+        Entry { at: Duration::ZERO, input: Input::Reset, request: None, deeds: Vec::new(), decisions: Vec::new() };
     let order = Record {
         kind: Kind::Order,
         id: id.0.clone(),
@@ -62,7 +63,7 @@ fn what_is_not_this_kiosks_journal_is_refused_and_left_as_it_is() {
     let running = Journal::open(folder.path(), 1).unwrap();
     assert!(complaint().contains("another kiosk is running"));
     assert!(Journal::open_to_read(folder.path()).unwrap().visits().unwrap().is_empty());
-    running.connection.pragma_update(None, "user_version", 2).unwrap();
+    running.connection.pragma_update(None, "user_version", FORMAT + 1).unwrap();
     drop(running);
     assert!(complaint().contains("use a newer Understudy"));
     std::fs::write(&path, "a shopping list, long enough to be taken for a header of some kind".repeat(9)).unwrap();

@@ -9,7 +9,7 @@ use serde_json::json;
 use sha2::{Digest, Sha256};
 
 use super::{Entry, Journal, Record};
-use crate::visit::{Opening, VisitId};
+use crate::visit::{Opening, VisitId, VisitState};
 
 #[derive(Clone)]
 pub enum Write {
@@ -20,6 +20,11 @@ pub enum Write {
         time: Timestamp,
     },
     Input(VisitId, Entry),
+    /// `is_vital` says that it must outlast a power cut.
+    State {
+        state: Box<VisitState>,
+        is_vital: bool,
+    },
     End(VisitId),
     Record(Record),
 }
@@ -28,7 +33,8 @@ impl Journal {
     /// Stores all of the writes or none. They always outlast the process; with a record among them, they and all
     /// before them have reached the disk, and outlast a power cut too.
     pub fn write(&mut self, writes: &[Write], now: Timestamp) -> rusqlite::Result<()> {
-        let must_sync = writes.iter().any(|write| matches!(write, Write::Record(_)));
+        let must_sync =
+            writes.iter().any(|write| matches!(write, Write::Record(_) | Write::State { is_vital: true, .. }));
         self.connection.pragma_update(None, "synchronous", if must_sync { "FULL" } else { "NORMAL" })?;
         let day = now.to_zoned_datetime(TimeZone::UTC).date();
         let transaction = self.connection.transaction()?;
@@ -60,7 +66,11 @@ fn store(transaction: &Transaction, write: &Write, day: &str) -> rusqlite::Resul
              FROM visits WHERE id = ?1",
             params![visit.0, json!(entry).to_string()],
         ),
-        Write::End(visit) => run("UPDATE visits SET is_open = 0 WHERE id = ?", params![visit.0]),
+        Write::State { state, .. } => run(
+            "UPDATE visits SET state = ?2 WHERE id = ?1 AND is_open",
+            params![state.base.visit.0, json!(state).to_string()],
+        ),
+        Write::End(visit) => run("UPDATE visits SET is_open = 0, state = NULL WHERE id = ?", params![visit.0]),
         Write::Record(Record { kind, id, visit, is_open, body }) => run(
             "INSERT INTO records (kind, id, visit, day, is_open, body) VALUES (?, ?, ?, ?, ?, ?) \
              ON CONFLICT (kind, id) DO UPDATE SET is_open = excluded.is_open, body = excluded.body",

@@ -2,7 +2,12 @@
 
 use super::english::ENGLISH;
 use super::inflect::singular;
-use super::token::words;
+use super::lexicon::Lexicon;
+use super::likeness::{sound, sound_unlikeness};
+use super::token::{Token, words};
+
+/// How unlike an allergen a word may be and still be taken for it, from 0 to 1.
+const NEAR: f32 = 0.27;
 
 /// Whether a stated allergy covers an allergen or a name on the menu: "dairy" covers "milk", "nuts" covers "almond milk".
 pub fn allergy_covers(allergy: &str, listed: &str) -> bool {
@@ -33,6 +38,57 @@ pub fn is_allergen_name(word: &str) -> bool {
     let (word, lists) = (singular(word), &ENGLISH.allergens);
     lists.families.iter().any(|family| family.iter().next() == Some(&word))
         || lists.same.iter().any(|same| same.has(&word))
+}
+
+/// The allergens that food law has shops declare, as a guest would name them.
+pub fn usual_allergens() -> impl Iterator<Item = &'static str> {
+    ENGLISH.allergens.usual.iter()
+}
+
+/// The word of a dish's name or description that an allergy covers, as the menu writes it.
+pub fn covered_word(allergy: &str, text: &str) -> Option<String> {
+    let words = words(text);
+    let pairs = words.windows(2).map(|pair| pair.join(" ")).filter(|pair| is_allergen(pair));
+    let mut covered = pairs.chain(words.iter().cloned()).filter(|word| allergy_covers(allergy, word));
+    allergy_covers(allergy, text).then(|| covered.next().unwrap_or_else(|| allergy.to_owned()))
+}
+
+/// The allergen that some words are a slip or a mishearing of. A real word for another food is never one.
+pub(super) fn meant_by(lexicon: &Lexicon, run: &[Token]) -> Option<String> {
+    let written: String = run.iter().map(|token| token.word.as_str()).collect();
+    let lists = ENGLISH.allergens.families.iter().chain(&ENGLISH.allergens.same);
+    let listed = lexicon.allergens.iter().map(String::as_str).filter(|it| !it.contains(' '));
+    let known = || lists.clone().flat_map(|list| list.iter()).chain(listed.clone());
+    let is_food = |token: &Token| token.is_thing() || lexicon.knows(token);
+    let with_plural = |name: &str| {
+        let is_countable = ENGLISH.allergens.countable.has(name.rsplit(' ').next().unwrap_or(name));
+        if is_countable { super::inflect::plural(name) } else { name.to_owned() }
+    };
+    if let Some(meant) = ENGLISH.allergens.misheard.get(&written) {
+        return Some(meant.clone());
+    }
+    if let Some(exact) = known().find(|name| name.replace(' ', "") == singular(&written)) {
+        return (run.len() > 1 && !exact.contains(' ') || run.len() == 1 && exact.contains(' '))
+            .then(|| with_plural(exact));
+    }
+    let is_ordinary = |token: &Token| token.is_function_word() || token.is_common();
+    let holds_allergen =
+        run.iter().any(|it| is_allergen_name(&it.word) && run.len() > 1 && it.word.len() + 3 > written.len());
+    let is_loose =
+        run.len() > 1 && (run[0].is_function_word() || run.iter().any(|it| it.cue().is_some() && it.word.len() > 2));
+    if run.len() == 1 && (is_food(&run[0]) || is_ordinary(&run[0])) || holds_allergen || is_loose || written.len() < 3 {
+        return None;
+    }
+    let heard = sound(&singular(&written));
+    let unlikeness = |name: &str| {
+        let name = name.replace(' ', "");
+        let slips = strsim::osa_distance(&singular(&written), &name).min(strsim::osa_distance(&written, &name));
+        let by_spelling =
+            if written.bytes().next() == name.bytes().next() { slips as f32 / name.len() as f32 } else { 1.0 };
+        by_spelling.min(1.25 * sound_unlikeness(&heard, &sound(&name), NEAR))
+    };
+    let (distance, nearest) = known().map(|name| (unlikeness(name), name)).min_by(|a, b| a.0.total_cmp(&b.0))?;
+    (distance <= if run.len() == 1 { NEAR } else { NEAR * 0.7 }).then(|| with_plural(nearest))
 }
 
 /// The words in the singular and by their usual name, less those that the name itself rules out.

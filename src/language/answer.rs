@@ -1,10 +1,10 @@
 //! The yes or no that some words give.
 
-use super::Answer;
-use super::english::Cue;
+use super::english::{Cue, ENGLISH};
 use super::lattice::Piece;
 use super::stance::Stance;
-use super::token::{Pause, Token};
+use super::token::{self, Pause, Token};
+use super::{Answer, BesideYes};
 
 /// `negations` holds the places of each "no" or "not" that belongs to a thing, as in "no onions".
 pub fn answer(tokens: &[Token], pieces: &[Piece], stances: &[Stance], negations: &[usize]) -> Option<Answer> {
@@ -26,6 +26,39 @@ pub fn answer(tokens: &[Token], pieces: &[Piece], stances: &[Stance], negations:
     }
     // "Yes, no, wait" is a no, and so is "OK, no".
     heard.into_iter().max_by_key(|&(answer, is_firm)| (is_firm, answer == Answer::No)).map(|(answer, _)| answer)
+}
+
+/// What is said beyond a yes. Naming dishes is nothing more, since any change to them is a reading of its own.
+pub fn beside_yes(tokens: &[Token], pieces: &[Piece]) -> BesideYes {
+    let lists = &ENGLISH.answers;
+    let is_plain =
+        |phrase: &str| lists.beside_yes.has(phrase) || matches!(ENGLISH.cues.get(phrase), Some(Cue::Yes | Cue::Agree));
+    let names_dish = pieces.iter().any(Piece::is_named);
+    let is_of_dish = |piece: &&Piece| {
+        let is_part = matches!(piece.cue(), Some(Cue::Measure | Cue::Light | Cue::Extra | Cue::With | Cue::Plain));
+        piece.is_named() || names_dish && (is_part || matches!(piece.kind, super::lattice::Kind::Number(_)))
+    };
+    let (mut beside, mut at) = (BesideYes::default(), 0);
+    while at < tokens.len() {
+        let plain = token::longest(&tokens[at..], |it| is_plain(it).then_some(())).map_or(0, |(length, ())| length);
+        let held = token::longest(&tokens[at..], |it| lists.reservations.has(it).then_some(())).map_or(0, |it| it.0);
+        let named = pieces.iter().filter(is_of_dish).find(|it| it.span.contains(&at)).map_or(0, |it| it.span.end - at);
+        // "No onions" is about the dish, and "no, that's all" has its own act.
+        let refuses_option = tokens[at].word == "no"
+            && (at == 0 || pieces.iter().any(|it| it.span.start == at + 1 && it.may_be_option()));
+        let length = plain.max(named).max(usize::from(refuses_option));
+        beside.has_reservation |= held > length;
+        beside.words += usize::from(length == 0);
+        at += length.max(1);
+    }
+    // "Give me a moment. Right, that's good."
+    let last = tokens.iter().rposition(|token| token.pause == Pause::Stop).filter(|&at| at > 0 && !tokens[at].is_asked);
+    let agrees =
+        |at: usize| pieces.iter().any(|it| it.span.start >= at && matches!(it.cue(), Some(Cue::Yes | Cue::Agree)));
+    if last.is_some_and(|at| agrees(at) && beside_yes(&tokens[at..], &[]) == BesideYes::default()) {
+        return BesideYes { words: beside.words.min(1), has_reservation: false };
+    }
+    beside
 }
 
 /// The answer in one clause, and whether it is given in so many words.

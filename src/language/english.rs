@@ -37,6 +37,7 @@ pub enum Cue {
     No,
     Not,
     Remove,
+    Clear,
     Off,
     Light,
     Extra,
@@ -122,6 +123,12 @@ pub struct English {
     pub money: HashMap<String, String>,
     pub placing: Placing,
     pub cues: Cues,
+    pub figures: Figures,
+    pub talk: Talk,
+    pub exceptions: Exceptions,
+    pub answers: Answers,
+    pub turns: Turns,
+    pub names: Names,
     pub details: DetailCues,
     pub allergens: Allergens,
     pub words: Words,
@@ -149,16 +156,79 @@ pub struct Placing {
 }
 
 #[derive(Debug, Deserialize)]
+pub struct Figures {
+    pub labels: List,
+    pub measures: List,
+    pub before_time: List,
+    pub leads: List,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Talk {
+    pub other_times: List,
+    pub still_now: List,
+    pub joining: List,
+    pub others: List,
+    pub strangers: List,
+    pub advice: List,
+    pub telling: List,
+    pub past: List,
+    pub wishing: List,
+    pub own_wishing: List,
+    pub urging: List,
+    pub ordered: List,
+    pub linking: List,
+    pub accepting: List,
+    pub adverbs: List,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Exceptions {
+    pub markers: List,
+    pub keeping: List,
+    pub never_last: List,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Answers {
+    pub beside_yes: List,
+    pub reservations: List,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Turns {
+    pub parting: List,
+    pub new: List,
+    pub guests: List,
+    pub arriving: List,
+    pub disowning: List,
+    pub closing: List,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Names {
+    pub firm: List,
+    pub loose: List,
+    pub before: List,
+    pub after: List,
+    pub explaining: List,
+    pub titles: List,
+    pub also_words: List,
+    pub never: List,
+    pub foreign: List,
+}
+
+#[derive(Debug, Deserialize)]
 pub struct DetailCues {
-    pub name: List,
-    pub maybe_name: List,
-    pub not_names: List,
     pub takeaway: List,
     pub staying: List,
     pub not_takeaway: List,
     pub note: List,
     pub allergic_to: List,
     pub allergy: List,
+    pub not_allergic: List,
+    pub tolerating: List,
+    pub before_allergy: List,
     pub conditions: HashMap<String, String>,
 }
 
@@ -166,6 +236,8 @@ pub struct DetailCues {
 pub struct Allergens {
     pub families: Vec<List>,
     pub same: Vec<List>,
+    pub usual: List,
+    pub misheard: HashMap<String, String>,
     pub countable: List,
     pub not_dairy: List,
 }
@@ -186,6 +258,8 @@ pub struct Words {
     pub degrees: List,
     pub parts: List,
     pub kinds: List,
+    pub diets: List,
+    pub pleasantries: List,
     pub at_home: List,
     pub common: List,
     pub things: List,

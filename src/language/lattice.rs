@@ -68,6 +68,8 @@ pub struct Cut<'a> {
     /// Leaves out the cost of senses, which the search chooses among.
     pub cost: f32,
     pub trust: f32,
+    /// The tokens that are strange, or ordinary words with no part in an order.
+    pub left_over: Vec<usize>,
 }
 
 #[derive(Clone)]
@@ -130,7 +132,15 @@ fn cut<'a>(tokens: &[Token], path: &[&Edge<'a>]) -> Cut<'a> {
             (pause, follows_filler) = (Pause::None, false);
         }
     }
-    Cut { pieces, cost: path.iter().map(|it| it.cost).sum(), trust: path.iter().map(|it| it.trust).product() }
+    let is_left_over = |edge: &&&Edge| match (edge.kind, &tokens[edge.span.clone()]) {
+        (Kind::Cue(Cue::Filler) | Kind::Unknown, [only]) => {
+            only.is_idle() && !ENGLISH.words.pleasantries.has(&inflect::singular(&only.word))
+        }
+        (kind, _) => matches!(kind, Kind::Unknown),
+    };
+    let left_over = path.iter().filter(is_left_over).flat_map(|edge| edge.span.clone()).collect();
+    let (cost, trust) = (path.iter().map(|it| it.cost).sum(), path.iter().map(|it| it.trust).product());
+    Cut { pieces, cost, trust, left_over }
 }
 
 fn named<'a>(tokens: &[Token], mention: &'a Mention) -> Edge<'a> {

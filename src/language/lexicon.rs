@@ -1,7 +1,8 @@
 //! Every name, alias and synonym on one menu, indexed by word.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
+use super::allergy::{allergy_covers, is_allergen};
 use super::english::{Cue, ENGLISH, List};
 use super::phrase::{self, Place};
 use super::token::{self, Pause, Token};
@@ -53,6 +54,8 @@ pub struct Lexicon {
     pub(super) words: Vec<Word>,
     pub(super) names: Vec<Name>,
     pub(super) groups: Vec<String>,
+    /// Every allergen that the menu lists.
+    pub(super) allergens: BTreeSet<String>,
     /// How many of the groups, from the first on, are groups of items.
     item_groups: usize,
     by_key: HashMap<String, WordId>,
@@ -69,6 +72,7 @@ impl Lexicon {
             places: options().map(phrase::place).collect(),
             item_keys: menu.items.iter().map(|item| token::keys(&item.name)).collect(),
             option_keys: options().map(|option| token::keys(&option.name)).collect(),
+            allergens: menu.entries().flat_map(|entry| entry.allergens.iter().flatten().cloned()).collect(),
             ..Self::default()
         };
         let keys = &lexicon.option_keys;
@@ -98,6 +102,25 @@ impl Lexicon {
     pub(super) fn names_item(&self, token: &Token) -> bool {
         let uses = self.word(&token.key).map_or(&[][..], |word| &self.words[word].uses);
         uses.iter().any(|&(name, _)| matches!(self.names[name].thing, Thing::Item(_)))
+    }
+
+    /// Whether two words follow each other in some name.
+    pub(super) fn are_neighbours(&self, first: &Token, second: &Token) -> bool {
+        let (Some(first), Some(second)) = (self.word(&first.key), self.word(&second.key)) else { return false };
+        let mut uses = self.words[first].uses.iter();
+        uses.any(|&(name, at)| self.names[name].is_given && self.names[name].words.get(at + 1) == Some(&second))
+    }
+
+    /// Whether the tokens are exactly one of the names.
+    pub(super) fn is_whole_name(&self, tokens: &[Token]) -> bool {
+        let words: Option<Vec<WordId>> = tokens.iter().map(|token| self.word(&token.key)).collect();
+        words.is_some_and(|words| self.names.iter().any(|name| name.words == words))
+    }
+
+    /// Whether the menu's lists of allergens would show this food: it is a usual allergen, or some dish lists it.
+    pub fn can_check(&self, allergy: &str) -> bool {
+        token::words(allergy).iter().any(|word| is_allergen(word))
+            || self.allergens.iter().any(|listed| allergy_covers(allergy, listed))
     }
 
     pub(super) fn is_group_of_items(&self, thing: Thing) -> bool {

@@ -142,7 +142,7 @@ pub fn sound(word: &str) -> Vec<u8> {
 }
 
 /// An edit distance in which like sounds are near, as a share of the longer word. Beyond the limit it is just 1.
-fn sound_unlikeness(heard: &[u8], word: &[u8], limit: f32) -> f32 {
+pub fn sound_unlikeness(heard: &[u8], word: &[u8], limit: f32) -> f32 {
     let longer = heard.len().max(word.len());
     let allowance = limit * longer as f32;
     if longer > LONGEST_SOUND || longer == 0 || heard.len().abs_diff(word.len()) as f32 * 0.4 > allowance {

@@ -4,37 +4,43 @@
 //!
 //! | stage | gives |
 //! |---|---|
-//! | `token`, `details`, `tidy` | the words, less any name, note, allergy, hesitation or repetition |
+//! | `token`, `details`, `figures`, `tidy` | the words, less any name, note, allergy, time, price, hesitation or repetition |
 //! | `likeness`, `mention` | each run of words that could be a name on the menu |
-//! | `lattice`, `stance` | the few best ways to cut the words into names and cues, and which are requests |
-//! | `grammar` | the phrases that could start at each piece |
+//! | `lattice`, `stance`, `talk` | the few best ways to cut the words into names and cues, and which are requests |
+//! | `exception`, `grammar` | what a change leaves alone, and the phrases that could start at each piece |
 //! | `search` | the orders that those phrases could lead to |
-//! | `answer`, `summary` | the yes or no, the topic, and what is not on the menu |
+//! | `answer`, `summary` | the yes or no, the topic, what is not on the menu, and what is left over |
 
 mod allergy;
 mod answer;
 mod cost;
 mod details;
 mod english;
+mod exception;
+mod figures;
 mod grammar;
 mod inflect;
 mod lattice;
 mod lexicon;
 mod likeness;
 mod mention;
+mod name;
 mod number;
 pub mod phrase;
 mod read;
 mod search;
 pub mod spoken;
 mod stance;
+mod stated_allergies;
 mod summary;
+mod talk;
 #[cfg(test)]
 mod tests;
 mod tidy;
 mod token;
+pub mod turns;
 
-pub use allergy::allergy_covers;
+pub use allergy::{allergy_covers, covered_word, usual_allergens};
 pub use lexicon::Lexicon;
 pub use tidy::without_greeting;
 pub use token::words;
@@ -73,6 +79,8 @@ pub struct Details {
     pub name: Option<String>,
     pub takeaway: Option<bool>,
     pub allergies: Vec<String>,
+    /// The allergies that the guest takes back. An empty list stands for all of them.
+    pub not_allergic: Option<Vec<String>>,
     /// Free text for whoever makes the order.
     pub note: Option<String>,
 }
@@ -82,6 +90,15 @@ pub struct Details {
 pub enum Answer {
     Yes,
     No,
+}
+
+/// What a turn says beyond agreeing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct BesideYes {
+    /// How many words have no place in a plain yes.
+    pub words: usize,
+    /// It asks for time, objects or asks something.
+    pub has_reservation: bool,
 }
 
 /// What the words name, whether or not they ask for it.
@@ -109,6 +126,20 @@ pub struct Reading {
     pub details: Details,
     /// The yes or no that the words give, whatever follows it.
     pub answer: Option<Answer>,
+    /// How far the words are from being a yes and nothing else.
+    pub beside_yes: BesideYes,
+    /// The words name a dish only to tell of it or to turn it down, as in a complaint or a wish for later.
+    pub is_talk: bool,
+    /// The words that were neither used nor known to be filler. With any, the kiosk is not sure.
+    pub left_over: Vec<String>,
+    /// Those words as a note for the kitchen, where they could be one.
+    pub spare_note: Option<String>,
+    /// The words take the whole order back in so many words.
+    pub cancels: bool,
+    /// The turn was too long, and its end was not read.
+    pub is_cut_short: bool,
+    /// The turn gives a name and nothing else.
+    pub is_only_a_name: bool,
     /// The words are put as a question for information, not as a request.
     pub is_question: bool,
     /// What was asked for that the menu does not have, in the guest's words.

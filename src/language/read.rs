@@ -1,6 +1,7 @@
 //! Runs the stages, and turns the costs of rival readings into chances.
 
 use super::cost::{self, HEAVY};
+use super::english::Cue;
 use super::grammar::Grammar;
 use super::lattice::{self, Cut, Kind, Piece};
 use super::lexicon::Lexicon;
@@ -8,7 +9,7 @@ use super::mention::Sense;
 use super::search::{Draft, Search};
 use super::stance::{self, Stance};
 use super::token::{self, Token};
-use super::{Context, Edit, Reading, answer, details, mention, phrase, summary, tidy};
+use super::{Answer, Context, Edit, Reading, answer, details, exception, figures, mention, phrase, summary, tidy};
 use crate::menu::{Amount, Line, Menu, Picked};
 
 /// No order is longer. What follows is not read, and the reading is not trusted.
@@ -30,9 +31,13 @@ impl Lexicon {
     pub fn read(&self, menu: &Menu, words: &str, context: &Context) -> Reading {
         let mut tokens = token::tokens(words);
         let word_count = tokens.len();
-        tokens.truncate(MOST_WORDS);
-        let mut details = details::take(self, words, &mut tokens, context.wants_name);
         tidy::drop_hesitations(&mut tokens);
+        // An allergy counts wherever it stands, even past the end of what is read.
+        let (mut details, is_name_a_guess) = details::take(self, words, &mut tokens, context.wants_name);
+        let is_cut_short = tokens.len() > MOST_WORDS;
+        tokens.truncate(MOST_WORDS);
+        let mut left_over = figures::take(self, words, &mut tokens);
+        left_over.extend(details.name.clone().filter(|_| is_name_a_guess));
         let had_repetition = tidy::drop_repetition(&mut tokens);
         tidy::close_up_names(self, &mut tokens);
         let mentions = mention::mentions(self, &tokens, context.spoken);
@@ -49,10 +54,10 @@ impl Lexicon {
         let outcomes = distinct(outcomes);
         let Some(best) = outcomes.first() else { return Reading { details, ..Reading::default() } };
         let pieces = &cuts[best.cut].pieces;
-        let stances = stance::stances(&tokens, pieces);
+        let stances = stance::stances(&tokens, pieces, context);
         let is_request = stance::asks_for_something(pieces, &stances);
 
-        let trust = if word_count > MOST_WORDS {
+        let trust = if is_cut_short {
             0.1
         } else if had_repetition {
             0.9
@@ -70,14 +75,37 @@ impl Lexicon {
             phrase::described(menu, &line, false)
         }));
         let (frame, names) = summary::frame(words, &tokens, pieces);
+        let unused: Vec<usize> = cuts[best.cut].left_over.iter().chain(&best.draft.left_over).copied().collect();
+        let beside_yes = answer::beside_yes(&tokens, pieces);
+        let beside_yes = super::BesideYes { words: beside_yes.words + left_over.len(), ..beside_yes };
+        left_over.extend(unused.iter().map(|&at| tokens[at].word.clone()));
+        let has = |wanted: &[Cue]| pieces.iter().any(|piece| piece.cue().is_some_and(|cue| wanted.contains(&cue)));
+        let is_unchanged = is_same_order(&best.order, context.order);
+        let answer = answer::answer(&tokens, pieces, &stances, &best.draft.negations);
+        let is_question = !is_request && stances.contains(&Stance::Question);
+        let turns_down = is_unchanged
+            && !is_question
+            && answer != Some(Answer::Yes)
+            && pieces.iter().any(Piece::is_item)
+            && (has(&[Cue::Remove, Cue::Not, Cue::Correct]) || !best.draft.negations.is_empty());
+        let names_whole = has(&[Cue::Remove, Cue::Not, Cue::Off]) && has(&[Cue::WholeOrder, Cue::All]);
+        let cancels = best.order.len() < context.order.len() && !is_question && (names_whole || has(&[Cue::Clear]));
+        let chance_of_request = if cancels { 0.99 } else { stance::chance_of_request(&tokens, pieces, &stances) };
         Reading {
+            cancels,
+            beside_yes,
+            is_talk: turns_down || !is_request && stances.contains(&Stance::Remark),
+            spare_note: summary::spare_note(words, &tokens, pieces, &unused).filter(|_| details.note.is_none()),
+            left_over,
+            is_cut_short,
+            is_only_a_name: details.name.is_some() && tokens.is_empty(),
             frame,
             names,
             edits,
-            wants_edit: share_of_change * stance::chance_of_request(&tokens, pieces, &stances),
+            wants_edit: share_of_change * chance_of_request,
             topic: summary::topic(self, menu, &tokens, pieces, &details.allergies),
-            answer: answer::answer(&tokens, pieces, &stances, &best.draft.negations),
-            is_question: !is_request && stances.contains(&Stance::Question),
+            answer: answer.or(turns_down.then_some(Answer::No)),
+            is_question,
             unknown,
             coverage: if word_count == 0 { 0.0 } else { 1.0 - strange as f32 / word_count as f32 },
             details,
@@ -100,7 +128,7 @@ impl Pass<'_> {
     /// Where the words both ask about things and ask for things, the latter are what counts.
     fn drafts(&self, context: &Context) -> Vec<Draft> {
         let pieces = &self.cut.pieces;
-        let stances = stance::stances(self.tokens, pieces);
+        let stances = stance::stances(self.tokens, pieces, context);
         let (requested, passing): (Vec<_>, Vec<_>) =
             pieces.iter().zip(&stances).partition(|it| *it.1 == Stance::Request);
         let mentioned: Vec<&Sense> = passing.iter().filter_map(|(piece, _)| piece.senses().first()).collect();
@@ -121,9 +149,11 @@ impl Pass<'_> {
         let strange = pieces.iter().filter(|piece| matches!(piece.kind, Kind::Unknown)).count();
         let lacking = summary::unknown(self.words, tokens, &pieces).len();
         let trust = cut.trust * TRUST_PER_STRANGE_WORD.powi(strange as i32) * TRUST_PER_LACK.powi(lacking as i32);
+        exception::keep_what_is_not_to_change(tokens, &mut pieces, context);
+        let spared = &exception::take(tokens, &mut pieces);
         tidy::front_removals(&mut pieces);
         let grammar = Grammar { pieces: &pieces, tokens, spoken: context.spoken };
-        let mut drafts = Search { lexicon, menu, context, grammar }.run(self.limit - cut.cost - cost);
+        let mut drafts = Search { lexicon, menu, context, grammar, spared }.run(self.limit - cut.cost - cost);
         for draft in &mut drafts {
             draft.cost += cut.cost + cost;
             draft.trust *= trust;

@@ -3,6 +3,7 @@
 use super::english::{Cue, ENGLISH};
 use super::lattice::{Kind, Piece};
 use super::token::{Pause, Token};
+use super::{Context, talk};
 
 /// How often a question about a thing, or a remark on it, means that the guest wants it.
 const WANTED_IN_PASSING: f32 = 0.05;
@@ -15,16 +16,18 @@ pub enum Stance {
 }
 
 fn is_verb(piece: &Piece) -> bool {
-    matches!(piece.cue(), Some(Cue::Request | Cue::Change | Cue::Remove | Cue::Add))
+    matches!(piece.cue(), Some(Cue::Request | Cue::Change | Cue::Remove | Cue::Clear | Cue::Add))
 }
 
 /// The stance of each piece.
-pub fn stances(tokens: &[Token], pieces: &[Piece]) -> Vec<Stance> {
-    pieces.chunk_by(|_, next| next.pause != Pause::Stop).flat_map(|sentence| in_sentence(tokens, sentence)).collect()
+pub fn stances(tokens: &[Token], pieces: &[Piece], context: &Context) -> Vec<Stance> {
+    let talk = talk::clauses(tokens, pieces, context);
+    let sentences = pieces.chunk_by(|_, next| next.pause != Pause::Stop);
+    sentences.flat_map(|sentence| in_sentence(tokens, sentence, &talk)).collect()
 }
 
 /// A stance lasts until a new clause asks for something.
-fn in_sentence(tokens: &[Token], pieces: &[Piece]) -> Vec<Stance> {
+fn in_sentence(tokens: &[Token], pieces: &[Piece], talk: &[std::ops::Range<usize>]) -> Vec<Stance> {
     let (mut stance, mut starts_clause, mut has_named) = (Stance::Request, true, false);
     let mut stances = Vec::new();
     for (at, piece) in pieces.iter().enumerate() {
@@ -36,6 +39,13 @@ fn in_sentence(tokens: &[Token], pieces: &[Piece]) -> Vec<Stance> {
         stance = match piece.cue() {
             Some(Cue::AskAnywhere) => Stance::Question,
             Some(Cue::Ask) if starts_clause && !has_subject && !leads_to_request(&pieces[at + 1..]) => Stance::Question,
+            _ if talk.iter().any(|clause| clause.contains(&piece.span.start)) => {
+                if stance == Stance::Question {
+                    stance
+                } else {
+                    Stance::Remark
+                }
+            }
             Some(Cue::Remark) => Stance::Remark,
             _ if is_verb(piece) && starts_clause && has_named => Stance::Request,
             Some(Cue::Request) if is_full_request && (has_named || starts_clause) => Stance::Request,

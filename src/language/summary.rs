@@ -11,6 +11,8 @@ use super::token::{self, Pause, Token};
 use super::{Topic, cost, phrase};
 use crate::menu::Menu;
 
+const LONGEST_NOTE: usize = 12;
+
 /// The words with each run of menu words replaced by "something". A run takes in the "two" and the "with" of
 /// "two teas with lemon". It also gives where each run is in the text.
 pub fn frame(text: &str, tokens: &[Token], pieces: &[Piece]) -> (String, Vec<Range<usize>>) {
@@ -147,6 +149,26 @@ pub fn allergens_refused(tokens: &[Token], pieces: &[Piece]) -> Option<String> {
         }
     }
     (!refused.is_empty()).then(|| format!("no {}", phrase::list(&refused, "or")))
+}
+
+/// The words that are left over, with those that go with them, if they stand together: "extra crispy", "cut in half".
+pub fn spare_note(text: &str, tokens: &[Token], pieces: &[Piece], left_over: &[usize]) -> Option<String> {
+    let (mut start, mut end) = (*left_over.iter().min()?, *left_over.iter().max()? + 1);
+    let is_free = |at: usize| !pieces.iter().any(|it| it.is_item() && it.span.contains(&at));
+    let is_part = |at: usize| {
+        let is_named = pieces.iter().any(|it| it.is_named() && it.span.contains(&at));
+        !is_named && !matches!(tokens[at].cue(), Some(Cue::And | Cue::But)) && tokens[at].word != "please"
+    };
+    // What comes before the dish is the way of asking for it, so only the words themselves are taken there.
+    let follows_dish = pieces.iter().any(|it| it.is_named() && it.span.end <= start);
+    while follows_dish && tokens[start].pause == Pause::None && is_part(start - 1) {
+        start -= 1;
+    }
+    while follows_dish && end < tokens.len() && tokens[end].pause == Pause::None && is_part(end) {
+        end += 1;
+    }
+    ((start..end).all(is_free) && end - start <= LONGEST_NOTE)
+        .then(|| token::as_written(text, &tokens[start..end]).to_owned())
 }
 
 fn is_where_a_thing_goes(tokens: &[Token], pieces: &[Piece], at: usize) -> bool {

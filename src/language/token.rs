@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::allergy::is_allergen;
-use super::english::{Cue, ENGLISH};
+use super::english::{Cue, ENGLISH, List};
 use super::{inflect, number};
 
 const LONGEST_PHRASE: usize = 5;
@@ -98,6 +98,21 @@ pub fn longest<T>(tokens: &[Token], find: impl Fn(&str) -> Option<T>) -> Option<
     found
 }
 
+/// Where the list's phrases are.
+pub fn find(tokens: &[Token], list: &List) -> Vec<Range<usize>> {
+    let phrase_at = |at: usize| longest(&tokens[at..], |phrase| list.has(phrase).then_some(()));
+    (0..tokens.len()).filter_map(|at| Some(at..at + phrase_at(at)?.0)).collect()
+}
+
+/// Takes tokens out, and leaves the pause that came before them.
+pub fn remove(tokens: &mut Vec<Token>, span: Range<usize>) -> Vec<Token> {
+    let removed: Vec<Token> = tokens.drain(span.clone()).collect();
+    if let (Some(next), Some(first)) = (tokens.get_mut(span.start), removed.first()) {
+        next.pause = next.pause.max(first.pause);
+    }
+    removed
+}
+
 /// The tokens as they were written.
 pub fn as_written<'a>(text: &'a str, tokens: &[Token]) -> &'a str {
     let start = tokens.iter().map(|token| token.source.start).min().unwrap_or(0);
@@ -122,7 +137,9 @@ fn split(text: &str) -> Vec<Token> {
             _ if first.is_alphanumeric() => spell_out(&rest[..length]),
             _ => String::new(),
         };
-        let is_abbreviation = tokens.last().is_some_and(|last| ENGLISH.same_word.contains_key(&last.word));
+        let is_abbreviation = tokens.last().is_some_and(|last| {
+            ENGLISH.same_word.contains_key(&last.word) || ENGLISH.names.titles.has(&last.word) && last.word.len() < 4
+        });
         pause = pause.max(match first {
             '.' if is_abbreviation => Pause::None,
             '.' if rest.starts_with("..") || text[..start].ends_with('.') => Pause::Comma,

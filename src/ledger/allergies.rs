@@ -1,16 +1,16 @@
 //! Checks lines against stated allergies, going only by what the menu says.
 
-use super::Ledger;
-use crate::language::allergy_covers;
-use crate::menu;
-use crate::scenario::Slot;
+use super::{Entry, Ledger, Progress};
+use crate::language::{allergy_covers, covered_word};
+use crate::menu::{self, Line, Menu};
+use crate::scenario::{Orders, Slot};
 
-/// What the menu says about an item or option that an allergy covers: a listed allergen, or else the allergy itself
-/// when the name or description has it.
-pub fn conflict<'a>(part: &'a menu::Entry, allergy: &'a str) -> Option<&'a str> {
-    let listed = part.allergens.iter().flatten().find(|allergen| allergy_covers(allergy, allergen));
-    let is_named = || allergy_covers(allergy, &part.name) || allergy_covers(allergy, &part.description);
-    listed.map(String::as_str).or_else(|| is_named().then_some(allergy))
+/// What the menu says of an item or option that an allergy covers, in the menu's own words: a listed allergen, or
+/// else a word of its name or description.
+pub fn conflict(part: &menu::Entry, allergy: &str) -> Option<String> {
+    let listed = |food: &str| part.allergens.iter().flatten().find(|allergen| allergy_covers(food, allergen)).cloned();
+    let written = || covered_word(allergy, &part.name).or_else(|| covered_word(allergy, &part.description));
+    listed(allergy).or_else(|| written().map(|word| listed(&word).unwrap_or(word)))
 }
 
 impl Ledger {
@@ -27,6 +27,41 @@ impl Ledger {
             }
         }
         warnings.into_iter().for_each(|(slot, warning)| self.notify(slot, warning));
+    }
+
+    /// Each clash of a line with the stated allergies, such as "milk in the latte".
+    pub fn clashes(&self, line: &Line, menu: &Menu) -> Vec<String> {
+        let mut clashes = Vec::new();
+        for (part, allergy) in menu.parts(line).flat_map(|part| self.allergies.iter().map(move |it| (part, it))) {
+            let clash = conflict(part, allergy).map(|allergen| format!("{allergen} in the {}", part.name));
+            clashes.extend(clash.filter(|clash| !clashes.contains(clash)));
+        }
+        clashes
+    }
+
+    /// Whether an allergy was stated, and the menu does not give all of a line's allergens.
+    pub fn is_unchecked(&self, line: &Line, menu: &Menu) -> bool {
+        !self.allergies.is_empty() && menu.parts(line).any(|part| part.allergens.is_none())
+    }
+
+    /// Whether a sent line clashes, and staff have yet to let it be served.
+    pub fn is_held_back(&self, entry: &Entry, menu: &Menu) -> bool {
+        !entry.is_let_through && !self.clashes(&entry.line, menu).is_empty()
+    }
+
+    /// The stated allergies that these foods name. No food names them all.
+    pub fn allergies_among(&self, foods: &[String]) -> Vec<String> {
+        let is_named = |stated: &&String| {
+            foods.is_empty() || foods.iter().any(|food| allergy_covers(food, stated) && allergy_covers(stated, food))
+        };
+        self.allergies.iter().filter(is_named).cloned().collect()
+    }
+
+    /// Takes allergies off. The kitchen is to be told, and a basket is to be read back without them.
+    pub fn withdraw_allergies(&mut self, allergies: &[String], rules: &Orders) {
+        self.allergies.retain(|allergy| !allergies.contains(allergy));
+        self.progress = Progress::Unread;
+        self.details_changed |= !self.open_orders(rules).is_empty();
     }
 
     /// Whether an item lists its allergens and none of the stated allergies is among them.

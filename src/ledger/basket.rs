@@ -45,6 +45,7 @@ impl Ledger {
         let too_late: Vec<EntryId> = removed.iter().map(|&(id, _)| id).filter(|&id| is_locked(id)).collect();
         if !too_late.is_empty() {
             // Half of a swap would leave the guest with both.
+            self.withdrawn = added.into_iter().filter(|line| !self.added.contains(line)).collect();
             return too_late.into_iter().for_each(|id| self.notify_too_late(id, menu));
         }
         let admitted: Vec<Line> = added.iter().filter_map(|line| self.admit(line.clone(), menu, rules)).collect();
@@ -139,6 +140,7 @@ impl Ledger {
     pub fn lock(&mut self, ids: &[EntryId], menu: &Menu) {
         self.entries.iter_mut().filter(|entry| ids.contains(&entry.id)).for_each(|entry| entry.locked = true);
         for (id, _) in self.removed.clone().into_iter().filter(|(id, _)| ids.contains(id)) {
+            self.withdrawn.append(&mut self.added);
             self.clear_basket();
             self.notify_too_late(id, menu);
         }
@@ -165,6 +167,16 @@ impl Ledger {
     pub fn confirm(&mut self) {
         if self.progress == Progress::Read && self.has_basket() {
             self.progress = Progress::Confirmed;
+        }
+    }
+
+    /// A no to a read-back. What was to be taken off stays ordered, so the change as a whole is dropped.
+    pub fn refuse(&mut self) {
+        if self.progress == Progress::Read {
+            self.progress = Progress::Refused;
+            if !self.removed.is_empty() {
+                self.clear_basket();
+            }
         }
     }
 
@@ -213,7 +225,7 @@ impl Ledger {
     fn enter(&mut self, line: Line, order: Option<OrderIndex>) -> EntryId {
         let id = EntryId(self.next_entry);
         self.next_entry += 1;
-        self.entries.push(Entry { id, line, order, stage: 0, locked: false });
+        self.entries.push(Entry { id, line, order, stage: 0, locked: false, is_let_through: false });
         id
     }
 }

@@ -4,23 +4,26 @@
 
 mod allergies;
 mod basket;
+mod stored;
 #[cfg(test)]
 mod tests;
 
 use std::collections::BTreeMap;
 
 pub use allergies::conflict;
+use serde::{Deserialize, Serialize};
+pub use stored::StoredLedger;
 
 use crate::language::Details;
 use crate::menu::{ItemId, Line, Menu};
 use crate::scenario::{Orders, Rule, Slot};
 
 /// Names a sent line for as long as the visit lasts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct EntryId(pub usize);
 
 /// An order's place among those of the visit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct OrderIndex(pub usize);
 
 /// A line that has left the basket.
@@ -34,10 +37,13 @@ pub struct Entry {
     pub stage: usize,
     /// Work on it has gone too far to change it.
     pub locked: bool,
+    /// It clashes with an allergy, and staff have said that it may be served.
+    pub is_let_through: bool,
 }
 
 /// How far the basket has come toward being sent.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Progress {
     #[default]
     Unread,
@@ -48,7 +54,8 @@ pub enum Progress {
     Confirmed,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 enum Payment {
     Open,
     Billed,
@@ -92,6 +99,10 @@ pub struct Ledger {
 
     /// What the guest has yet to be told, by the slot that tells it.
     pub notices: BTreeMap<Slot, Vec<String>>,
+    /// Allergies that the menu cannot show, of which the guest has yet to be told.
+    pub uncheckable: Vec<String>,
+    /// Lines that left the basket with a change that came too late, of which the guest has yet to be told.
+    pub withdrawn: Vec<Line>,
 }
 
 impl Ledger {
@@ -117,6 +128,7 @@ impl Ledger {
             self.progress = Progress::Unread;
             if !self.allergies.contains(allergy) {
                 self.allergies.push(allergy.clone());
+                self.entries.iter_mut().for_each(|entry| entry.is_let_through = false);
             }
         }
         if !details.allergies.is_empty() {

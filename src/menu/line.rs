@@ -3,7 +3,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{ItemId, Menu, OptionId};
+use super::{ItemId, Menu, OptionId, Pick};
+use crate::problem::UnknownName;
 
 /// How much of an option the guest wants.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
@@ -60,6 +61,28 @@ pub struct NamedLine {
     pub item: String,
     pub quantity: u32,
     pub options: Vec<NamedOption>,
+}
+
+impl NamedLine {
+    /// The line on a menu. Of two options that exclude each other, the later stands.
+    pub fn on(&self, menu: &Menu) -> Result<Line, UnknownName> {
+        let item = menu.item_named(&self.item)?;
+        let name = |id| menu.option(id).entry.name.as_str();
+        let mut options: Vec<Picked> = Vec::new();
+        for wanted in &self.options {
+            let option = menu.options_for(item).find(|&id| name(id) == wanted.name);
+            let option =
+                option.ok_or_else(|| UnknownName::among("option", &wanted.name, menu.options_for(item).map(name)))?;
+            let is_rival = |other: &Picked| {
+                let (new, old) = (menu.option(option), menu.option(other.option));
+                let are_in = wanted.amount != Amount::None && other.amount != Amount::None;
+                are_in && new.pick != Pick::Any && old.entry.group == new.entry.group
+            };
+            options.retain(|other| other.option != option && !is_rival(other));
+            options.push(Picked { option, amount: wanted.amount });
+        }
+        Ok(Line { item, quantity: self.quantity, options })
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -1,5 +1,6 @@
 //! Things that can be asked for, order lines and prices.
 
+mod allergens;
 mod line;
 mod parse;
 mod price;
@@ -7,7 +8,7 @@ mod table;
 
 pub use line::{Amount, Line, NamedLine, Picked};
 
-use crate::problem::{Problems, Source};
+use crate::problem::{Problems, Source, UnknownName};
 
 /// An item's place in [`Menu::items`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -55,6 +56,8 @@ pub struct MenuOption {
 pub struct Menu {
     pub items: Vec<Entry>,
     pub options: Vec<MenuOption>,
+    /// What was read in a way that its writer may not expect.
+    pub warnings: Vec<String>,
 }
 
 impl Menu {
@@ -78,6 +81,11 @@ impl Menu {
     /// The item with this name, in any letter case.
     pub fn find_item(&self, name: &str) -> Option<ItemId> {
         self.item_ids().find(|&id| self.item(id).name.to_lowercase() == name.trim().to_lowercase())
+    }
+
+    pub fn item_named(&self, name: &str) -> Result<ItemId, UnknownName> {
+        self.find_item(name)
+            .ok_or_else(|| UnknownName::among("item", name, self.items.iter().map(|it| it.name.as_str())))
     }
 
     /// Items, then options.

@@ -2,7 +2,7 @@
 
 use super::price::{self, BadPrice};
 use super::table::{self, Row};
-use super::{Entry, ItemId, Menu, MenuOption, Pick};
+use super::{Entry, ItemId, Menu, MenuOption, Pick, allergens};
 use crate::problem::{Problems, Source, did_you_mean};
 
 /// The version of the format that this build reads. A file that names none is version 1.
@@ -102,12 +102,24 @@ impl Builder<'_> {
             group: row.cell("group").to_owned(),
             price: self.price(row),
             aliases: list(row.cell("aliases")).map(str::to_owned).collect(),
-            allergens: allergens(row.cell("allergens")),
+            allergens: self.allergens(row),
             description: row.cell("description").to_owned(),
             available: self.available(row),
         };
         spell_group_as_before(&mut entry, self.menu.items.iter());
         Some(entry)
+    }
+
+    fn allergens(&mut self, row: &Row) -> Option<Vec<String>> {
+        let (cell, name) = (row.cell("allergens"), row.cell("name"));
+        let listed = allergens::parse(cell);
+        if listed.is_none() && !cell.is_empty() {
+            self.menu.warnings.push(format!(
+                "{}:{}: \"{cell}\" is no list of allergens, so those of \"{name}\" are unknown; list them, or write none",
+                self.source.name, row.line
+            ));
+        }
+        listed
     }
 
     fn price(&mut self, row: &Row) -> Option<i64> {
@@ -188,14 +200,6 @@ fn list(cell: &str) -> impl Iterator<Item = &str> {
     cell.split('|').map(str::trim).filter(|part| !part.is_empty())
 }
 
-/// Commas separate too: "milk, eggs" taken as one allergen would hide both. A mark for "no data" is not "none".
-fn allergens(cell: &str) -> Option<Vec<String>> {
-    let cell = cell.trim_end_matches('.').to_lowercase();
-    let listed = cell.split([',', ';']).flat_map(list).filter(|&allergen| allergen != "none");
-    let is_unknown = ["", "-", "?", "n/a", "na", "null", "unknown"].contains(&cell.as_str());
-    (!is_unknown).then(|| listed.map(str::to_owned).collect())
-}
-
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -217,7 +221,7 @@ mod tests {
 
     #[test]
     fn every_column_is_read() {
-        let Menu { items, options } = read(CLEAN).unwrap();
+        let Menu { items, options, .. } = read(CLEAN).unwrap();
         assert_eq!((items[0].price, items[0].description.as_str()), (Some(950), "Lamb, under mash"));
         assert_eq!(items[0].aliases, ["cottage pie", "pie"]);
         assert_eq!(items[0].allergens, Some(vec!["milk".into(), "celery".into()]));
@@ -236,6 +240,7 @@ mod tests {
             format!("Winter menu,,\n\n{}", CLEAN.replace("name,group", "Name,GROUP")),
             CLEAN.replace('\n', ",,\n\n,,,\n# checked\n").replace('\'', "’"),
             CLEAN.replace("milk|celery", "\"Milk, celery\"").replace("0.60,mains", "$.60,Mains"),
+            CLEAN.replace("milk|celery", "\"milk\ncelery\""),
             CLEAN.replace("available\n", "available,format,#supplier\n").replace("no\n", "FALSE,1,Acme\n"),
         ] {
             assert_eq!(read(&text), read(CLEAN), "{text}");

@@ -4,6 +4,8 @@ use crate::problem::{Problem, Problems, Source, did_you_mean};
 
 const COLUMNS: [&str; 10] =
     ["name", "group", "price", "for", "pick", "aliases", "allergens", "description", "available", "format"];
+/// In these columns a line break parts two entries.
+const LISTS: [&str; 3] = ["for", "aliases", "allergens"];
 const SEPARATORS: [u8; 4] = *b",;\t|";
 
 /// One row below the header.
@@ -45,7 +47,9 @@ pub fn rows(source: &Source, problems: &mut Problems) -> Result<Vec<Row>, Proble
             problems.push(source.problem(record.line, format!("\"{stray}\" is under no column"), cure));
             continue;
         }
-        let cells = columns.iter().zip(record.cells).filter_map(|(column, cell)| Some(((*column)?, cell))).collect();
+        let on_one_line = |column, cell: String| cell.replace('\n', if LISTS.contains(&column) { "|" } else { " " });
+        let cells = columns.iter().zip(record.cells).filter_map(|(column, cell)| Some(((*column)?, cell)));
+        let cells = cells.map(|(column, cell)| (column, on_one_line(column, cell))).collect();
         rows.push(Row { line: record.line, cells });
     }
     Ok(rows)
@@ -105,7 +109,8 @@ fn without_padding_before_quotes(text: &str, separator: char) -> String {
 /// Single spaces, straight quotes and nothing invisible.
 fn tidy(cell: &str) -> String {
     let visible = cell.replace(['\u{feff}', '\u{200b}', '\u{ad}'], "").replace(['‘', '’'], "'");
-    let spaced = visible.split_whitespace().collect::<Vec<_>>().join(" ");
+    let lines = visible.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "));
+    let spaced = lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n");
     spaced.strip_prefix('“').and_then(|rest| rest.strip_suffix('”')).unwrap_or(&spaced).replace(['“', '”'], "\"")
 }
 

@@ -150,6 +150,7 @@ pub enum Control {
         item: String,
     },
     Reload,
+    Serve,
     TakeOver,
     HandBack,
     Direct {

@@ -6,7 +6,7 @@
 use super::examples::Set;
 use super::traits::{self, Traits};
 use crate::language::spoken::trails_off;
-use crate::language::{Answer, Reading, Topic};
+use crate::language::{Answer, BesideYes, Reading, Topic};
 use crate::scenario::{Change, Rule, Slot};
 
 const NEAREST: f32 = 5.5;
@@ -18,6 +18,8 @@ const SIZE: f32 = -1.0;
 /// Words that are like nothing known belong to a catch-all set, and familiar words to a narrow one.
 const SPREAD: f32 = 17.0;
 const USUAL_NOVELTY: f32 = 0.3;
+/// What the reader has found in the shape of the words outweighs their likeness to performed ones.
+const EXPLICIT: f32 = 10.0;
 const TRAITS: [f32; traits::COUNT] = [0.65, 1.0, 0.6, 0.45, 0.2];
 
 pub struct Clues<'a> {
@@ -68,7 +70,14 @@ impl Clues<'_> {
     /// From 0 to 1: how safe it is to act on this set unasked. Resemblance alone never changes or sends an order.
     pub fn safety(&self) -> f32 {
         let reading = self.reading;
-        if self.rule.has(Change::Edit) {
+        let is_unexplained = if self.consents() {
+            reading.beside_yes != BesideYes::default()
+        } else {
+            !reading.left_over.is_empty() && (self.rule.has(Change::Edit) || reading.details.name.is_some())
+        };
+        if is_unexplained || reading.is_cut_short {
+            0.0
+        } else if self.rule.has(Change::Edit) {
             reading.wants_edit.powf(0.6)
         } else if self.rule.has(Change::Agree) || self.rule.has(Change::Finish) {
             let asks = reading.is_question || !reading.unknown.is_empty() || !reading.topic.groups.is_empty();
@@ -84,6 +93,10 @@ impl Clues<'_> {
         }
     }
 
+    fn consents(&self) -> bool {
+        consents(self.rule, self.has_basket)
+    }
+
     fn wants_edit(&self) -> f32 {
         if self.reading.edits.is_empty() { 0.0 } else { self.reading.wants_edit }
     }
@@ -93,7 +106,7 @@ impl Clues<'_> {
         let trust: f32 = self.reading.edits.iter().map(|edit| edit.chance).sum();
         let for_edit = 1.2 + 0.7 * (wants_edit / (1.0 - wants_edit)).ln() + 1.5 * trust.max(0.01).ln();
         if self.rule.has(Change::Edit) {
-            for_edit
+            for_edit + EXPLICIT * (f32::from(self.reading.cancels) - f32::from(self.reading.is_talk))
         } else if self.set.slots.iter().any(|slot| matches!(slot, Slot::Items | Slot::Topic)) {
             // Where "I'll get the case" is no order, that it reads as one tells nothing.
             self.set.reads_as_edit * for_edit.max(0.0)
@@ -108,13 +121,16 @@ impl Clues<'_> {
     fn answer(&self) -> f32 {
         let (agrees, refuses) = (self.rule.has(Change::Agree), self.rule.has(Change::Refuse));
         let length = self.reading.frame.split(' ').count() as f32;
-        match self.reading.answer {
+        let beside = self.reading.beside_yes;
+        let doubt = if beside.has_reservation { 12.0 } else { 1.2 * beside.words.min(5) as f32 };
+        let fit = match self.reading.answer {
             Some(Answer::Yes) if refuses => -5.0,
             Some(Answer::No) if agrees => -5.0,
             Some(_) if agrees || refuses => 2.2 + 4.0 / length - 5.0 * self.wants_edit(),
             None if agrees => -1.5,
             _ => 0.0,
-        }
+        };
+        fit - if self.consents() { doubt } else { 0.0 }
     }
 
     /// A dish and an allergen in one question ask what is in that dish, however it is put.
@@ -137,10 +153,26 @@ impl Clues<'_> {
             Some(away) if self.rule.has(Change::Takeaway) || self.rule.has(Change::EatIn) => {
                 if away == self.rule.has(Change::Takeaway) { weight } else { -6.0 }
             }
+            _ if matches && self.reading.is_only_a_name => 14.0,
             _ if matches => weight,
             _ => 0.0,
         }
     }
+}
+
+/// Whether a step is a yes. "That's all" is one too, when an order awaits it.
+fn consents(rule: &Rule, has_basket: bool) -> bool {
+    rule.has(Change::Agree) || rule.has(Change::Finish) && has_basket
+}
+
+/// Whether the words rule a step out of first place, however likely the context makes it.
+pub fn rules_out(reading: &Reading, rule: &Rule, has_basket: bool) -> bool {
+    let beside = reading.beside_yes;
+    // One strange word alone may be a yes that was misheard.
+    let most_words = if reading.answer == Some(Answer::Yes) { 2 } else { usize::from(!reading.frame.contains(' ')) };
+    let is_no_yes = beside.has_reservation || reading.is_talk || beside.words > most_words;
+    let leaves_order_alone = reading.is_talk || !reading.names.is_empty() && reading.wants_edit < 0.06;
+    consents(rule, has_basket) && is_no_yes || rule.has(Change::Edit) && leaves_order_alone
 }
 
 /// Whether the words are likelier than not to ask for some change that was found.

@@ -149,7 +149,14 @@ impl Ranker {
             let sum: f32 = expected.iter().map(|it| it.chance).sum();
             meanings.extend(expected.into_iter().map(|it| Meaning { chance: it.chance / sum * share, ..it }));
         }
-        let meanings = ordered(meanings);
+        let mut meanings = ordered(meanings);
+        let may_be_first = |meaning: &Meaning| {
+            let rule = repertoire.scenario.rule(meaning.step.token);
+            !heard.first().is_some_and(|it| evidence::rules_out(&it.reading, rule, scene.ledger.has_basket()))
+        };
+        if let Some(first) = meanings.iter().position(may_be_first) {
+            meanings[..=first].rotate_right(1);
+        }
         let confidence =
             meanings.first().map_or(0.0, |first| evidence::confidence(first.chance * safety, familiarity, trust));
         Ranking { meanings, confidence, is_miss: evidence::is_miss(familiarity) }

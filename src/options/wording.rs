@@ -10,13 +10,21 @@ use crate::scenario::{Change, Slot, Template, Token};
 /// The rival readings of an order that are offered, and the items offered when there are no words.
 const MOST_EDITS: usize = 4;
 const ITEMS_FROM_CONTEXT: usize = 3;
+/// How often words that are left over are meant for the kitchen, beside being meant for nobody.
+const NOTE_SHARE: f32 = 0.3;
 
 /// The meanings that words would have in one set, with their shares of it.
 pub fn from_words(repertoire: &Repertoire, scene: &Scene, set: &Set, reading: &Reading) -> Vec<Meaning> {
     let step = Move { unknown: reading.unknown.clone(), details: reading.details.clone(), ..Move::plain(set.token) };
     if repertoire.scenario.rule(set.token).has(Change::Edit) {
         let edits = reading.edits.iter().take(MOST_EDITS);
-        return edits.map(|edit| change(repertoire, scene, step.clone(), edit.order.clone(), edit.chance)).collect();
+        let mut meanings: Vec<Meaning> =
+            edits.map(|edit| change(repertoire, scene, step.clone(), edit.order.clone(), edit.chance)).collect();
+        if let Some((note, best)) = reading.spare_note.clone().zip(reading.edits.first()) {
+            let step = Move { unknown: Vec::new(), details: Details { note: Some(note), ..step.details }, ..step };
+            meanings.push(change(repertoire, scene, step, best.order.clone(), best.chance * NOTE_SHARE));
+        }
+        return meanings;
     }
     let mut topic = reading.topic.clone();
     if topic.items.is_empty() && topic.options.is_empty() && topic.groups.is_empty() && step.unknown.is_empty() {

@@ -2,10 +2,10 @@
 
 use super::history::{Attach, Link};
 use super::{Repertoire, Scene};
-use crate::ledger::EntryId;
+use crate::ledger::{Entry, EntryId};
 use crate::memory::Place;
 use crate::menu::{Amount, ItemId, Line, Picked};
-use crate::scenario::{Change, Fact, Rule, SubjectRule, Test, Token};
+use crate::scenario::{By, Change, Fact, Rule, SubjectRule, Test, Token};
 
 /// The things that a step is about.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -79,10 +79,14 @@ impl Scene {
     pub(super) fn caused_subject(&self, repertoire: &Repertoire, effect: Token) -> Subject {
         let (rule, orders) = (repertoire.scenario.rule(effect), &repertoire.scenario.orders);
         let course = |line: &Line| orders.course_of(&repertoire.menu.item(line.item).group);
-        let course_due = self.ledger.owed(orders).filter_map(|entry| course(&entry.line)).min();
+        // The robot fetches the other dishes meanwhile. What is on its tray already waits together.
+        let fetches = rule.by == Some(By::Robot) && rule.frees.is_none();
+        let is_free = |entry: &&Entry| !(fetches && self.ledger.is_held_back(entry, &repertoire.menu));
+        let course_due = self.ledger.owed(orders).filter(is_free).filter_map(|entry| course(&entry.line)).min();
         let is_recovery = rule.needs.iter().any(|condition| condition.test == Test::Fact(Fact::Failed));
         let linked = self.causes(repertoire, effect).filter_map(|link| self.ledger.entry(link.entry?));
         let ids: Vec<EntryId> = linked
+            .filter(is_free)
             .filter(|entry| !rule.by_course || course(&entry.line).is_none_or(|it| Some(it) == course_due))
             .filter(|entry| !is_recovery || self.has_given_up_on(repertoire, entry.id))
             .map(|entry| entry.id)

@@ -16,8 +16,8 @@ impl Scene {
         let (agrees, refuses, finishes) = (rule.has(Change::Agree), rule.has(Change::Refuse), rule.has(Change::Finish));
         if question.has(Change::ReadBack) && (agrees || finishes) {
             self.ledger.confirm();
-        } else if question.has(Change::ReadBack) && refuses && self.ledger.progress == Progress::Read {
-            self.ledger.progress = Progress::Refused;
+        } else if question.has(Change::ReadBack) && refuses {
+            self.ledger.refuse();
         } else if question.has(Change::Offer) && agrees {
             let order = [self.ledger.wanted(), about.lines].concat();
             self.ledger.edit(&order, &repertoire.menu, &repertoire.scenario.orders);

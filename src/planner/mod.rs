@@ -12,6 +12,7 @@ mod recognizer;
 mod scene;
 mod select;
 mod slots;
+mod stored;
 mod suggest;
 #[cfg(test)]
 mod tests;
@@ -21,6 +22,7 @@ pub use recognizer::recognize_events;
 pub use scene::{Done, Move, Numbers, Outcome, Scene};
 pub use select::Plan;
 pub use slots::Filler;
+pub use stored::StoredScene;
 
 use crate::director::{Director, Lesson};
 use crate::language::Lexicon;

@@ -45,8 +45,8 @@ pub type Done = Vec<Outcome>;
 #[derive(Clone, Debug)]
 pub struct Underway {
     pub token: Token,
-    subject: Subject,
-    event: Option<usize>,
+    pub subject: Subject,
+    pub(super) event: Option<usize>,
     pub(super) step: usize,
 }
 
@@ -212,6 +212,8 @@ impl Scene {
     fn take_in_words(&mut self, repertoire: &Repertoire, step: &Move) {
         let menu = &repertoire.menu;
         self.ledger.note(&step.details, menu, &repertoire.scenario.orders);
+        let uncheckable = step.details.allergies.iter().filter(|allergy| !repertoire.lexicon.can_check(allergy));
+        self.ledger.uncheckable.extend(uncheckable.cloned());
         self.ledger.notices.remove(&Slot::Unknown);
         step.unknown.iter().for_each(|words| self.ledger.notify(Slot::Unknown, words.clone()));
         self.topic = step.topic.clone();

@@ -162,6 +162,8 @@ impl Filler<'_> {
         }
         if let Some(allergy) = self.value(&Slot::Allergy) {
             text += &format!(", with your allergy to {allergy} noted");
+            let clashes = ledger.wanted().into_iter().flat_map(|line| ledger.clashes(&line, self.menu()));
+            text.extend(sample(clashes).map(|clashes| format!(", though the menu lists {clashes}")));
         }
         if ledger.has_unsent_note() {
             text += ", and your note";

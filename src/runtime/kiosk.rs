@@ -11,7 +11,7 @@ use crate::options::Ranker;
 use crate::planner::Repertoire;
 use crate::scenario::Scenario;
 use crate::speech::Embedder;
-use crate::visit::{Answer, Effect, Input, Opening, Refusal, Settings, View, Visit};
+use crate::visit::{Answer, Effect, Input, Opening, Refusal, Settings, Told, View, Visit};
 
 /// A copy is cheap: it shares the memory and the embedder.
 #[derive(Clone)]
@@ -59,6 +59,10 @@ impl Kiosk {
             // Keywords and context still rank the options, so a failure here need not lose the turn.
             embed(&self.embedder, texts).inspect_err(|error| tracing::error!("{error:#}")).unwrap_or_default()
         })
+    }
+
+    pub fn retell(&mut self, now: Duration, told: Told) -> Result<(), Refusal> {
+        self.visit.retell(now, told, &mut |texts| embed(&self.embedder, texts).unwrap_or_default())
     }
 
     /// When [`Input::Tick`] should next be sent.

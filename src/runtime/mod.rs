@@ -19,6 +19,7 @@ mod shop;
 mod site;
 mod sound;
 mod stage;
+mod upgrade;
 mod voice;
 mod watchdog;
 

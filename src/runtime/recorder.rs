@@ -9,7 +9,7 @@ use serde_json::json;
 use super::{Kiosk, describe_command, describe_lines};
 use crate::journal::{Entry, Journal, Kind, Record, Write};
 use crate::mqtt::wire;
-use crate::visit::{Effect, Input, Opening, VisitId};
+use crate::visit::{Decision, Effect, Input, Opening, VisitId};
 
 /// Inputs that changed nothing to speak of wait for one that did, up to this many.
 const MOST_SLIGHT: usize = 200;
@@ -23,6 +23,8 @@ pub struct Recorder {
     waiting: Vec<Entry>,
     /// What the journal should have and does not yet.
     unwritten: Vec<Write>,
+    /// The visit as it stood after the latest input among those. Each replaces the one before.
+    state: Option<Write>,
     /// The open records as they were last noted.
     known: HashMap<(Kind, String), serde_json::Value>,
     /// Why the latest write failed.
@@ -31,12 +33,12 @@ pub struct Recorder {
 
 /// What the recorder had before a step that may have to be taken back.
 pub struct Mark(Recorded, usize, HashMap<(Kind, String), serde_json::Value>);
-type Recorded = (Option<(Opening, Arc<str>)>, Option<VisitId>, Vec<Entry>);
+type Recorded = (Option<(Opening, Arc<str>)>, Option<VisitId>, Vec<Entry>, Option<Write>);
 
 impl Recorder {
     pub fn new(journal: Journal, stored: Option<VisitId>) -> Self {
-        let (opening, waiting, unwritten, known, failure) = Default::default();
-        Self { journal, opening, stored, waiting, unwritten, known, failure }
+        let (opening, waiting, unwritten, state, known, failure) = Default::default();
+        Self { journal, opening, stored, waiting, unwritten, state, known, failure }
     }
 
     /// To be called before each step.
@@ -47,8 +49,8 @@ impl Recorder {
         }
     }
 
-    /// Notes a step that the kiosk has just taken.
-    pub fn note(&mut self, entry: Entry, kiosk: &Kiosk) {
+    /// Notes a step that the kiosk has just taken. `is_vital` says that it must outlast a power cut.
+    pub fn note(&mut self, entry: Entry, kiosk: &Kiosk, is_vital: bool) {
         let is_slight = entry.deeds.is_empty()
             && matches!(entry.input, Input::Tick | Input::Touch | Input::SpeechStarted | Input::Heard(None));
         self.waiting.push(entry);
@@ -60,6 +62,8 @@ impl Recorder {
         let has_ended = visit != kiosk.visit.id();
         if has_ended || !is_slight || self.waiting.len() > MOST_SLIGHT {
             self.unwritten.extend(self.waiting.drain(..).map(|entry| Write::Input(visit.clone(), entry)));
+            let is_vital = is_vital || matches!(self.state, Some(Write::State { is_vital: true, .. }));
+            self.state = (!has_ended).then(|| Write::State { state: Box::new(kiosk.visit.state()), is_vital });
         }
         if has_ended {
             self.end_visit();
@@ -89,7 +93,10 @@ impl Recorder {
     /// Writes all that has been noted, and gives whether it is stored. What is not is tried again next time.
     pub fn commit(&mut self) -> bool {
         if !self.unwritten.is_empty() {
+            let noted = self.unwritten.len();
+            self.unwritten.extend(self.state.take());
             self.failure = self.journal.write(&self.unwritten, wire::now()).err().map(|error| error.to_string());
+            self.state = self.unwritten.drain(noted..).next().filter(|_| self.failure.is_some());
             self.unwritten.retain(|_| self.failure.is_some());
         }
         self.failure.is_none()
@@ -97,14 +104,14 @@ impl Recorder {
 
     pub fn mark(&self) -> Mark {
         Mark(
-            (self.opening.clone(), self.stored.clone(), self.waiting.clone()),
+            (self.opening.clone(), self.stored.clone(), self.waiting.clone(), self.state.clone()),
             self.unwritten.len(),
             self.known.clone(),
         )
     }
 
     pub fn take_back(&mut self, Mark(recorded, unwritten, known): Mark) {
-        ((self.opening, self.stored, self.waiting), self.known) = (recorded, known);
+        ((self.opening, self.stored, self.waiting, self.state), self.known) = (recorded, known);
         self.unwritten.truncate(unwritten);
     }
 }
@@ -114,7 +121,11 @@ pub fn fact(name: &str, value: &impl Serialize) -> Record {
     Record { kind: Kind::Fact, id: name.to_owned(), visit: None, is_open: true, body: json!(value) }
 }
 
-/// What came of an input, a line for each thing. Journals store these, and a rerun has to give the same.
+pub fn decisions(effects: &[Effect]) -> Vec<Decision> {
+    effects.iter().filter_map(|effect| if let Effect::Decided(it) = effect { Some(it.clone()) } else { None }).collect()
+}
+
+/// What came of an input, a line for each thing. Journals store these, and `replay --rerun` compares them.
 pub fn deeds(effects: &[Effect]) -> Vec<String> {
     let lines = |lines: &[crate::visit::OrderLine]| describe_lines(lines.iter().map(|it| &it.line));
     let deed = |effect: &Effect| match effect {

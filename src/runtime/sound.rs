@@ -24,8 +24,15 @@ pub enum SoundEvent {
 /// What a sound event means to the kiosk.
 pub enum Cue {
     Input(Input),
-    /// A device that was working has gone.
-    Lost(String),
+    /// A device that should be there does not work.
+    Lost {
+        device: &'static str,
+        text: String,
+    },
+    /// It works, or is not wanted.
+    Found {
+        device: &'static str,
+    },
 }
 
 pub struct Sound {
@@ -145,22 +152,23 @@ impl Sound {
     }
 }
 
-fn follow(part: &mut Part, health: &Health, device: &str, fallback: &str) -> Option<Cue> {
-    match (health, *part) {
-        (Health::Working(name), _) => {
+fn follow(part: &mut Part, health: &Health, device: &'static str, fallback: &str) -> Option<Cue> {
+    let before = *part;
+    match health {
+        Health::Working(name) => {
             tracing::info!("{device}: {name}");
             *part = Part::Ok;
+            Some(Cue::Found { device })
         }
-        (Health::Missing(_), Part::Away) => {}
-        (Health::Missing(why), Part::Ok) => {
+        Health::Missing(why) => {
             *part = Part::Away;
-            return Some(Cue::Lost(format!("The {device} has stopped working: {why}")));
+            let how = if before == Part::Ok { "has stopped working" } else { "does not work" };
+            (before != Part::Away)
+                .then(|| Cue::Lost { device, text: format!("The {device} {how}, so {fallback}: {why}") })
         }
-        (Health::Missing(why), _) => {
-            tracing::warn!("no {device}, so {fallback}: {why}");
+        Health::Off => {
             *part = Part::Absent;
+            Some(Cue::Found { device })
         }
-        (Health::Off, _) => *part = Part::Absent,
     }
-    None
 }

@@ -1,5 +1,6 @@
 //! Roles, steps, events, rules and performances: parsed and checked.
 
+mod announcements;
 mod declarations;
 mod performance;
 mod rule;
@@ -11,13 +12,14 @@ mod tests;
 
 use std::collections::BTreeMap;
 
+pub use announcements::Announcements;
 pub use performance::{Performance, Step};
 pub use rule::{By, Change, Condition, Fact, Report, Rule, SubjectRule, Test};
 pub use script::{Cue, Script, slug};
-pub use settings::{Agent, Announcements, Critic, CriticSetting, Direction, Goal, Orders, Planning, PlayedBy};
+pub use settings::{Agent, Critic, CriticSetting, Direction, Goal, Orders, Planning, PlayedBy};
 pub use template::{Slot, Template};
 
-use crate::problem::{Problems, Source};
+use crate::problem::{Problems, Source, UnknownName};
 
 /// The version of `scenario.toml` and of performance files.
 const FORMAT: u32 = 1;
@@ -124,6 +126,15 @@ impl Scenario {
 
     pub fn find(&self, wanted: impl Fn(&StepKind) -> bool) -> Option<Token> {
         self.kinds.iter().position(wanted).map(Token)
+    }
+
+    /// The step that is written like this: "waiter says read-back".
+    pub fn step_named(&self, name: &str) -> Result<Token, UnknownName> {
+        self.find(|kind| kind.to_string() == name).ok_or_else(|| UnknownName::among("step", name, []))
+    }
+
+    pub fn has_robot(&self) -> bool {
+        self.find(|kind| kind.rule.by == Some(By::Robot)).is_some()
     }
 
     pub fn is_by(&self, token: Token, played_by: PlayedBy) -> bool {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
-use super::Rule;
+use super::{Announcements, Rule};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -47,28 +47,6 @@ pub enum PlayedBy {
     Kiosk,
     Guest,
     Device,
-}
-
-/// What the kiosk says about its own condition. No performance decides when, so that none can leave it out.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Announcements {
-    pub help_coming: String,
-    pub order_waiting: String,
-    pub order_refused: String,
-    pub still_there: String,
-}
-
-impl Default for Announcements {
-    fn default() -> Self {
-        Self {
-            help_coming: "A member of staff is on their way.".to_owned(),
-            still_there: "Are you still there? Speak, or touch the screen, to go on.".to_owned(),
-            order_waiting: "Your order is saved, and is waiting to go through. I will keep trying.".to_owned(),
-            order_refused: "Sorry, I cannot save your order, so it has not been placed. Please order with our staff."
-                .to_owned(),
-        }
-    }
 }
 
 /// What becomes of the things that are asked for.

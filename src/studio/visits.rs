@@ -9,6 +9,7 @@ use crate::learn::recollection::Recollection;
 use crate::learn::suggest::Meanings;
 use crate::runtime::{Kiosk, Stage, deeds};
 use crate::scenario::Script;
+use crate::visit::Input;
 
 /// Each has to be rerun.
 const MOST_LISTED: usize = 100;
@@ -50,15 +51,21 @@ impl Visits {
         })
     }
 
-    /// It reruns the visit for as long as that goes as it did.
+    /// It reruns the visit for as long as the guest can choose as they did.
     fn recall(&mut self, journal: &Journal, visit: &StoredVisit, meanings: &Meanings) -> Result<(Recollection, Kiosk)> {
         let stage: Stage = journal.stage(visit)?;
         let on_stage =
             self.kiosk.as_ref().map_or_else(|| (self.first_kiosk)(stage.clone()), |kiosk| kiosk.on(&stage))?;
         let (mut kiosk, mut recollection) = (self.kiosk.insert(on_stage).at(&visit.opening), Recollection::default());
-        for entry in journal.inputs(visit)? {
-            let effects =
-                kiosk.step(entry.at, entry.input.clone()).ok().filter(|effects| deeds(effects) == entry.deeds);
+        let choice = |deeds: &[String]| deeds.iter().find_map(|deed| deed.strip_prefix("chose: ").map(str::to_owned));
+        for mut entry in journal.inputs(visit)?.into_iter().flatten() {
+            // Another version may have ranked the options in another order.
+            let chosen = choice(&entry.deeds);
+            if let Input::Choose { index, turn } = &mut entry.input {
+                let place = kiosk.view().options.iter().position(|it| Some(&it.text) == chosen.as_ref());
+                (*index, *turn) = (place.unwrap_or(*index), None);
+            }
+            let effects = kiosk.step(entry.at, entry.input.clone()).ok().filter(|it| choice(&deeds(it)) == chosen);
             let Some(effects) = effects.filter(|_| *kiosk.visit.id() == visit.opening.visit) else { break };
             recollection.note(entry.at, &entry.input, &effects, &kiosk.visit, meanings);
         }

@@ -5,20 +5,19 @@ use serde_json::Value;
 use super::{Args, CommandId, CommandState, OrderId, OrderState, Refusal, Visit};
 use crate::menu::Line;
 use crate::planner::{Move, Subject};
-use crate::problem::did_you_mean;
-use crate::scenario::{Change, Mode, PlayedBy, Report, Token};
+use crate::problem::UnknownName;
+use crate::scenario::{Mode, PlayedBy, Report};
 
 impl Visit {
     pub(super) fn observe_action(&mut self, role: &str, action: &str, args: &Args) -> Result<(), Refusal> {
         let scenario = &self.repertoire.scenario;
-        let unknown = |what, name: &str, cure| Refusal::Unknown { what, name: name.to_owned(), cure };
         let others = || scenario.roles.iter().filter(|(_, it)| **it != PlayedBy::Kiosk).map(|(name, _)| name.as_str());
         if others().all(|name| name != role) {
-            return Err(unknown("role to observe", role, did_you_mean(role, others())));
+            return Err(UnknownName::among("role to observe", role, others()).into());
         }
         let token = scenario.token(role, action, Mode::Action).ok_or_else(|| {
             let known = scenario.kinds.iter().filter(|kind| kind.role == role && kind.mode == Mode::Action);
-            unknown("action", action, did_you_mean(action, known.map(|kind| kind.name.as_str())))
+            UnknownName::among("action", action, known.map(|kind| kind.name.as_str()))
         })?;
         let subject = self.subject_in(args)?;
         let report = scenario.rule(token).on;
@@ -33,15 +32,6 @@ impl Visit {
         Ok(())
     }
 
-    /// Whether an action is one with which visits begin, and this visit is over or has had its goodbye.
-    pub(super) fn is_next_arrival(&self, token: Token) -> bool {
-        let (repertoire, scene) = (&self.repertoire, &self.scene);
-        let ends = |token| repertoire.scenario.rule(token).has(Change::End);
-        let is_leaving = |it| ends(it) && scene.calls_for(repertoire, it) && scene.can_take(repertoire, it);
-        let opens = repertoire.memory.story.after_event(None).is_some_and(|first| first.share(token) > 0.0);
-        opens && !ends(token) && (scene.ended || repertoire.scenario.all_tokens().any(is_leaving))
-    }
-
     /// The things that `item` or `items` names, as names or as lines.
     fn subject_in(&self, args: &Args) -> Result<Option<Subject>, Refusal> {
         let Some(named) = args.get("items").or(args.get("item")) else { return Ok(None) };
@@ -50,10 +40,7 @@ impl Visit {
         for value in named.as_array().map_or(std::slice::from_ref(named), Vec::as_slice) {
             let name = value.get("item").unwrap_or(value);
             let name = Value::as_str(name).map_or_else(|| name.to_string(), str::to_owned);
-            let Some(item) = menu.find_item(&name) else {
-                let cure = did_you_mean(&name, menu.items.iter().map(|item| item.name.as_str()));
-                return Err(Refusal::Unknown { what: "item", name, cure });
-            };
+            let item = menu.item_named(&name)?;
             let entry = ledger.entries.iter().filter(|it| it.line.item == item).min_by_key(|entry| entry.stage);
             subject.lines.push(entry.map_or_else(|| Line::of(item), |entry| entry.line.clone()));
             subject.entries.extend(entry.map(|entry| entry.id));
@@ -98,6 +85,9 @@ impl Visit {
 
     pub(super) fn take_status(&mut self, id: &OrderId, state: OrderState) {
         let Some(order) = self.outbox.order_index(id) else { return };
+        if state != OrderState::Paid {
+            self.note_answer(id, state);
+        }
         let (scenario, ledger) = (&self.repertoire.scenario, &mut self.scene.ledger);
         let report = match state {
             OrderState::Received => return,

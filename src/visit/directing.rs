@@ -23,8 +23,10 @@ impl Visit {
         let ways = self.repertoire.director.ways(&self.situation());
         if let Some(plan) = self.scene.directed(&self.repertoire, &ways).into_iter().next() {
             self.scene.begin_run();
-            if let Some(words) = self.perform(&plan) {
-                self.said = vec![words];
+            let earlier = self.said.len();
+            self.perform(&plan);
+            if self.said.len() > earlier {
+                self.said.drain(..earlier);
             }
             self.respond(false);
         }

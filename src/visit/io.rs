@@ -87,6 +87,8 @@ pub enum Input {
         old: Option<NamedLine>,
         new: Option<NamedLine>,
     },
+    /// An allergy was tapped: it is stated, or, if it has been, the guest is asked whether to take it off.
+    Allergy(String),
     /// The screen was touched: a sure option no longer goes ahead by itself.
     Touch,
     /// None of the options was right.
@@ -119,6 +121,12 @@ pub enum Input {
     Announce(String),
     /// Staff have answered an alert of this visit.
     Acknowledged,
+    /// Staff let the dishes that clash with an allergy be served.
+    Serve,
+    /// The broker can be reached, or it cannot.
+    Link(bool),
+    /// The allergy that was just noted could not be stored.
+    AllergyUnsaved,
     /// The names of all that staff have marked sold out.
     SoldOut(Vec<String>),
     /// Staff play the kiosk's role, or give it back.
@@ -274,7 +282,7 @@ pub struct Alert {
 }
 
 /// Where one of the kiosk's steps came from.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Decision {
     pub step: String,
     pub goal: String,
@@ -284,7 +292,7 @@ pub struct Decision {
 }
 
 /// A rival step, and the critic that turned it down.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rejection {
     pub step: String,
     pub goal: String,
@@ -310,6 +318,10 @@ pub struct View {
     /// False until someone has said or done something.
     pub started: bool,
     pub ended: bool,
+    /// The goodbye has been said, so the next touch or word begins a new visit.
+    pub parted: bool,
+    /// A visit has begun and nothing is still to be served, so a guest may clear it.
+    pub can_clear: bool,
     /// Nobody seems to be there, and the visit ends in a few seconds unless someone is.
     pub ending_soon: bool,
     /// What the kiosk has said since the guest's last step; before the visit starts, its invitation.
@@ -325,6 +337,8 @@ pub struct View {
     /// The guest has been misunderstood twice running, so the menu should open.
     pub struggling: bool,
     pub order: Vec<LineView>,
+    /// Sent lines that the guest wants taken off, and has yet to confirm.
+    pub removals: Vec<NamedLine>,
     /// `None` when the menu has no prices.
     pub total: Option<i64>,
     pub currency: String,
@@ -338,6 +352,8 @@ pub struct View {
     pub robot: Option<String>,
     pub held: bool,
     pub staff_called: bool,
+    /// Staff are needed, and no call can get through.
+    pub staff_unreachable: bool,
     pub help_coming: bool,
     /// Staff play the kiosk's role, by choosing among `proposals`.
     pub taken_over: bool,
@@ -360,4 +376,10 @@ pub struct LineView {
     /// `None` until the line is sent; then the scenario's word, such as "ordered" or "served".
     pub stage: Option<String>,
     pub can_change: bool,
+    /// Each clash with a stated allergy, such as "milk in the latte".
+    pub clashes: Vec<String>,
+    /// An allergy was stated, and the menu does not give this line's allergens.
+    pub unchecked: bool,
+    /// It is ready, and the robot leaves it until staff let it be served.
+    pub held_back: bool,
 }

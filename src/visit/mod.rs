@@ -1,12 +1,19 @@
 //! The only owner of live state: inputs in, effects out. No I/O, clock or thread; chance comes from a seed.
 
+mod allergies;
+mod claims;
 mod devices;
 mod directing;
 mod io;
+mod offer;
 mod opening;
 mod outbox;
+mod parting;
 mod pointing;
+mod retelling;
 mod staff;
+mod stopping;
+mod stored;
 #[cfg(test)]
 mod tests;
 mod timers;
@@ -16,19 +23,25 @@ mod view;
 use std::sync::Arc;
 use std::time::Duration;
 
+pub use allergies::ALLERGY_HOLD;
 pub use io::*;
+use offer::{Offer, Offered};
 pub use opening::{Carried, Opening};
 use outbox::Outbox;
 pub use outbox::random_id;
+pub use retelling::Told;
 use serde::{Deserialize, Serialize};
+pub use stored::VisitState;
+use turn::Pending;
 pub use turn::STOP;
-use turn::{Offer, Pending};
 pub use view::Answer;
 
+use crate::language::phrase;
 use crate::memory::Place;
 use crate::options::Ranker;
-use crate::planner::{Move, Plan, Repertoire, Scene};
-use crate::scenario::{By, Mode, PlayedBy};
+use crate::planner::{Done, Move, Outcome, Plan, Repertoire, Scene};
+use crate::problem::UnknownName;
+use crate::scenario::{By, Change, Mode, PlayedBy};
 
 /// More steps than this in one breath can only be a loop.
 const LONGEST_RUN: usize = 16;
@@ -43,7 +56,7 @@ pub struct Settings {
     pub sure_from: f32,
     /// An order is never placed by voice alone.
     pub tap_to_confirm: bool,
-    /// A sure option goes ahead by itself, and a new visit follows one that has ended.
+    /// A sure option goes ahead by itself, an ended visit clears itself, and a kitchen takes time to answer.
     pub live: bool,
 }
 
@@ -62,14 +75,16 @@ pub enum Refusal {
     StaleLine,
     #[error("there is no option {index}; there are {count}, counted from 0")]
     NoSuchOption { index: usize, count: usize },
-    #[error("no {what} \"{name}\"; {cure}")]
-    Unknown { what: &'static str, name: String, cure: String },
+    #[error(transparent)]
+    Unknown(#[from] UnknownName),
     #[error("that is too long to be one turn; keep it under {0} characters")]
     TooLong(usize),
     #[error("this scenario takes no orders")]
     NoOrders,
     #[error("the kiosk is playing its own role; take over first")]
     NotTakenOver,
+    #[error("no dish is being held back")]
+    NothingHeldBack,
 }
 
 #[derive(Clone)]
@@ -88,6 +103,12 @@ pub struct Visit {
     said: Vec<String>,
     staff: staff::Staff,
     sold_out: Vec<String>,
+    sending: claims::Sending,
+    /// The allergies that the kiosk has asked whether to take off.
+    checking: Option<Vec<String>>,
+    /// The broker is known to be away.
+    is_cut_off: bool,
+    is_retelling: bool,
 }
 
 impl Visit {
@@ -103,18 +124,24 @@ impl Visit {
         match input {
             Input::Tick => self.catch_up(now),
             Input::Restarted { id_seed, is_late } => self.restart(now, id_seed, is_late),
-            _ if self.is_for_next_visit(&input) => self.reset(),
             _ => {}
         }
         self.now = now;
+        self.before_next_guest(&input).into_iter().chain([input]).try_for_each(|input| self.take(input))?;
+        self.refresh_proposals(turn_before);
+        Ok(self.outbox.drain())
+    }
+
+    fn take(&mut self, input: Input) -> Result<(), Refusal> {
         match input {
             Input::Say { words, may_proceed } => self.read_typed(&words, may_proceed)?,
-            Input::SpeechStarted => self.clocks.guest_speaking = true,
+            Input::SpeechStarted => (self.clocks.guest_speaking, self.clocks.was_read_over) = (true, false),
             Input::Heard(hearing) => self.read_heard(hearing),
             Input::Embedded { turn, vectors } => self.rank(turn, vectors),
             Input::Choose { index, turn } => self.choose(index, turn)?,
             Input::Pick { item } => self.pick(item)?,
             Input::SetLine { old, new } => self.set_line(old.as_ref(), new.as_ref())?,
+            Input::Allergy(allergy) => self.tap_allergy(&allergy)?,
             Input::Touch => self.touch(),
             Input::Cancel => self.cancel(),
             Input::Stop => self.stop(),
@@ -127,6 +154,9 @@ impl Visit {
             Input::Struck { lines } => self.strike(&lines),
             Input::Announce(text) => self.announce(text),
             Input::Acknowledged => self.promise_help(),
+            Input::Serve => self.serve_held_back()?,
+            Input::Link(is_up) => self.follow_link(is_up),
+            Input::AllergyUnsaved => self.admit_allergy_unsaved(),
             Input::SoldOut(names) => self.sell_out(&names),
             Input::TakeOver(is_taken) => self.take_over(is_taken),
             Input::Direct { index, turn } => self.direct(index, turn)?,
@@ -134,8 +164,7 @@ impl Visit {
             Input::Tick | Input::Restarted { .. } => {}
             Input::Reset => self.reset(),
         }
-        self.refresh_proposals(turn_before);
-        Ok(self.outbox.drain())
+        Ok(())
     }
 
     /// [`Self::step`], with any request for embeddings answered at once.
@@ -163,7 +192,11 @@ impl Visit {
 
     /// Says which recorded step such a planner is playing from.
     pub fn credit(&mut self, source: Place) {
-        self.offer.meanings.iter_mut().for_each(|meaning| meaning.step.source = Some(source));
+        for choice in &mut self.offer.choices {
+            if let Offered::Step(meaning) = choice {
+                meaning.step.source = Some(source);
+            }
+        }
     }
 
     /// Takes in someone else's step and lets the kiosk respond. Gives whether it did.
@@ -175,47 +208,65 @@ impl Visit {
         self.respond(is_guests)
     }
 
-    /// Takes the kiosk's steps until it is someone else's turn. Gives whether it took any, or staff may.
+    /// Takes the kiosk's steps until it is someone else's turn. Gives whether it did anything, or staff may.
     fn respond(&mut self, replaces_said: bool) -> bool {
-        let mut said = Vec::new();
-        let mut steps = 0;
+        let (mut earlier, mut steps) = (std::mem::take(&mut self.said), 0);
+        self.warn_of_allergies();
         while let Some(plan) = self.next_own_step().filter(|_| steps < LONGEST_RUN) {
             steps += 1;
-            said.extend(self.perform(&plan));
+            self.perform(&plan);
         }
-        if !said.is_empty() {
+        let withdrawn = std::mem::take(&mut self.scene.ledger.withdrawn);
+        if !withdrawn.is_empty() {
+            let lines = phrase::lines(&self.repertoire.menu, &withdrawn);
+            self.say(self.repertoire.scenario.announcements.not_added.replace("{items}", &lines));
+        }
+        self.report_held_back();
+        let has_spoken = !self.said.is_empty();
+        if has_spoken {
             // A question that still awaits its answer stays on the screen beside news from the robot.
+            let asks_anew = self.said.iter().any(|line| line.ends_with('?'));
             let awaits_answer = !replaces_said && self.scene.ledger.has_basket() && self.scene.pressure == 0;
-            self.said.retain(|line| awaits_answer && line.ends_with('?'));
-            self.said.extend(said);
+            earlier.retain(|line| awaits_answer && !asks_anew && line.ends_with('?'));
+        }
+        self.said.splice(..0, earlier);
+        if self.is_cut_off {
+            self.stop_awaiting_kitchen();
         }
         self.refresh_offer();
-        steps > 0 || self.staff.proposals.is_some()
+        steps > 0 || has_spoken || self.staff.proposals.is_some()
     }
 
-    /// Takes one of the kiosk's steps, and gives its words if they are for the guest.
-    fn perform(&mut self, plan: &Plan) -> Option<String> {
+    /// Takes one of the kiosk's steps.
+    fn perform(&mut self, plan: &Plan) {
         let repertoire = Arc::clone(&self.repertoire);
         self.clocks.note_step(self.now, false);
         self.outbox.explain(&repertoire, plan);
         let kind = repertoire.scenario.kind(plan.token);
-        let to = plan.source.and_then(|place| place.step(&repertoire.scenario).to.clone());
-        let is_aloud = to.is_none() && kind.mode == Mode::Speech;
-        match to {
+        self.clocks.was_read_over |=
+            self.clocks.guest_speaking && kind.rule.has(Change::ReadBack) && !self.scene.waited;
+        match plan.source.and_then(|place| place.step(&repertoire.scenario).to.clone()) {
             Some(to) => self.outbox.push(Effect::Message { to, text: plan.text.clone() }),
-            None if is_aloud => self.outbox.push(Effect::Say(plan.text.clone())),
+            None if kind.mode == Mode::Speech => {
+                // A yes would now answer this line, and not the check.
+                self.checking = None;
+                self.say_performed(plan);
+            }
             None if kind.rule.by == Some(By::Robot) => self.outbox.command(&repertoire, plan),
             None => {}
         }
         let done = self.scene.perform(&repertoire, plan);
         self.carry_out(done);
-        is_aloud.then(|| plan.text.clone())
     }
 
-    fn carry_out(&mut self, done: crate::planner::Done) {
+    fn carry_out(&mut self, done: Done) {
         for outcome in done {
-            self.staff.called |= matches!(outcome, crate::planner::Outcome::Alert { .. });
+            self.staff.called |= matches!(outcome, Outcome::Alert { .. });
+            let has_lines = matches!(&outcome, Outcome::Order { ticket, .. } if !ticket.is_details_only());
             self.outbox.send(&self.repertoire, &self.scene.ledger, outcome);
+            if let Some(order) = self.outbox.orders.last().filter(|_| has_lines && self.settings.live) {
+                self.await_kitchen(order.clone());
+            }
         }
     }
 

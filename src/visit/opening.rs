@@ -7,12 +7,13 @@ use serde::{Deserialize, Serialize};
 
 use super::outbox::Outbox;
 use super::timers::Clocks;
-use super::{Effect, Input, Settings, TurnId, Visit, VisitId};
+use super::{Effect, Settings, TurnId, Visit, VisitId};
 use crate::language::phrase;
+use crate::ledger::Progress;
 use crate::menu::Line;
 use crate::options::Ranker;
 use crate::planner::{Numbers, Repertoire, Scene};
-use crate::scenario::Mode;
+use crate::scenario::Change;
 
 /// What outlasts a visit, and a restart too.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -33,6 +34,8 @@ pub struct Opening {
     pub seed: u64,
     pub id_seed: u64,
     pub guest_speaking: bool,
+    #[serde(default)]
+    pub is_cut_off: bool,
 }
 
 impl Opening {
@@ -48,6 +51,7 @@ impl Opening {
             carried: Carried::default(),
             sold_out: Vec::new(),
             guest_speaking: false,
+            is_cut_off: false,
         }
     }
 }
@@ -72,6 +76,10 @@ impl Visit {
             clocks: Clocks { guest_speaking: opening.guest_speaking, ..Clocks::default() },
             said: Vec::new(),
             staff: Default::default(),
+            sending: Default::default(),
+            checking: None,
+            is_cut_off: opening.is_cut_off,
+            is_retelling: false,
             sold_out: Vec::new(),
         };
         (visit.scene.held, visit.scene.numbers) = (opening.carried.held, opening.carried.numbers);
@@ -93,7 +101,11 @@ impl Visit {
     /// `None` once anything has happened that the visit would remember.
     pub fn opening(&self) -> Option<Opening> {
         let is_untouched = !self.has_started() && self.offer.heard.is_none() && self.said.is_empty();
-        (is_untouched && self.staff.is_absent()).then(|| Opening {
+        (is_untouched && self.scene.ledger.allergies.is_empty() && self.staff.is_absent()).then(|| self.base())
+    }
+
+    pub(super) fn base(&self) -> Opening {
+        Opening {
             visit: self.outbox.visit.clone(),
             now: self.now,
             carried: self.carried(),
@@ -102,55 +114,65 @@ impl Visit {
             seed: self.dice.get_seed(),
             id_seed: self.outbox.seed(),
             guest_speaking: self.clocks.guest_speaking,
-        })
+            is_cut_off: self.is_cut_off,
+        }
+    }
+
+    pub fn is_cut_off(&self) -> bool {
+        self.is_cut_off
+    }
+
+    pub fn carry(&mut self, carried: Carried) {
+        (self.scene.held, self.scene.numbers) = (carried.held, carried.numbers);
+        self.offer.turn = self.offer.turn.max(carried.turn);
     }
 
     pub fn carried(&self) -> Carried {
         Carried { held: self.scene.held, numbers: self.scene.numbers, turn: self.offer.turn }
     }
 
-    /// Whether an input comes from the next guest, so that it ends this visit before it is taken.
-    pub fn is_for_next_visit(&self, input: &Input) -> bool {
-        let is_over = self.scene.ended && self.scene.underway.is_none();
-        self.settings.live
-            && match input {
-                Input::Say { words, .. } => is_over && !words.trim().is_empty(),
-                Input::Heard(Some(hearing)) => is_over && !hearing.words.trim().is_empty(),
-                Input::Pick { .. } | Input::SetLine { old: None, .. } => is_over,
-                Input::Observe { role, action, .. } => self
-                    .repertoire
-                    .scenario
-                    .token(role, action, Mode::Action)
-                    .is_some_and(|it| self.is_next_arrival(it)),
-                _ => false,
-            }
-    }
-
     pub(super) fn reset(&mut self) {
         let (repertoire, ledger) = (&self.repertoire, &self.scene.ledger);
         let owed = ledger.owed(&repertoire.scenario.orders).filter(|entry| entry.order.is_some());
         let owed: Vec<Line> = owed.map(|entry| entry.line.clone()).collect();
+        let unpaid: i64 = ledger.unpaid().map(|entry| repertoire.menu.price(&entry.line)).sum();
+        // A guest who leaves is reported by the scenario's own steps.
+        let is_unpaid =
+            unpaid > 0 && !self.scene.ended && repertoire.scenario.find(|it| it.rule.has(Change::Bill)).is_some();
+        let (lines, unpaid) = (phrase::lines(&repertoire.menu, &owed), phrase::money(unpaid, &repertoire.currency));
         if !owed.is_empty() {
-            self.alert(
-                "unserved",
-                format!("A visit ended with {} still to come.", phrase::lines(&repertoire.menu, &owed)),
-            );
+            self.alert("unserved", format!("A visit ended with {lines} still to come."));
+        }
+        if is_unpaid {
+            self.alert("unpaid", format!("A visit ended with {unpaid} unpaid."));
         }
         let mut scene = Scene::new(self.dice.u64(..));
         (scene.held, scene.numbers) = (self.scene.held, self.scene.numbers);
         self.scene = scene;
         self.outbox.begin_visit();
         self.clocks = Clocks { guest_speaking: self.clocks.guest_speaking, ..Clocks::default() };
-        (self.pending, self.said, self.staff) = Default::default();
+        (self.pending, self.said, self.staff, self.sending, self.checking) = Default::default();
         self.offer_from_context();
     }
 
     /// Goes on after the program has stopped and started. New ids keep two copies of one journal from sharing any.
     pub(super) fn restart(&mut self, now: Duration, id_seed: u64, is_late: bool) {
+        // A rerun of the inputs must forget here what the program forgot.
+        if let Ok(restored) = self.restore(self.state()) {
+            *self = restored;
+        }
         self.outbox.reseed(id_seed);
-        (self.clocks.guest_speaking, self.offer.proceeds_at) = (false, None);
+        (self.clocks.guest_speaking, self.sending.until) = (false, None);
         if !is_late {
-            return self.clocks.note_presence(now);
+            self.now = now;
+            self.clocks.note_presence(now);
+            if self.scene.ledger.has_basket() {
+                self.scene.ledger.progress = Progress::Unread;
+                self.said.clear();
+                self.scene.begin_run();
+            }
+            self.respond(false);
+            return;
         }
         self.scene.ledger.clear_basket();
         self.offer_from_context();

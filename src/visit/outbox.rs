@@ -14,7 +14,7 @@ pub struct Outbox {
     dice: fastrand::Rng,
     pub visit: VisitId,
     /// By [`OrderIndex`].
-    orders: Vec<OrderId>,
+    pub orders: Vec<OrderId>,
     pub command: Option<CommandId>,
     effects: Vec<Effect>,
 }

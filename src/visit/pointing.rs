@@ -2,9 +2,8 @@
 
 use super::{Hearing, Refusal, Visit};
 use crate::language::spoken::option_number;
-use crate::menu::{Line, Menu, NamedLine, Picked};
+use crate::menu::NamedLine;
 use crate::planner::Move;
-use crate::problem::did_you_mean;
 use crate::scenario::Change;
 
 impl Visit {
@@ -21,7 +20,7 @@ impl Visit {
         if let Some(old) = old {
             order.remove(order.iter().rposition(|line| line.named(menu) == *old).ok_or(Refusal::StaleLine)?);
         }
-        order.extend(new.filter(|line| line.quantity > 0).map(|line| resolve(menu, line)).transpose()?);
+        order.extend(new.filter(|line| line.quantity > 0).map(|line| line.on(menu)).transpose()?);
         if order != self.scene.ledger.wanted() {
             self.take_guests_step(Move { edit: Some(order), ..Move::plain(token) });
         }
@@ -34,40 +33,18 @@ impl Visit {
     pub(super) fn point_at_option(&mut self, hearing: &Hearing, spoken: bool, may_proceed: bool) -> bool {
         let (menu, lexicon) = (&self.repertoire.menu, &self.repertoire.lexicon);
         let index =
-            option_number(&hearing.words, self.offer.heard.is_some()).filter(|&it| it < self.offer.meanings.len());
+            option_number(&hearing.words, self.offer.heard.is_some()).filter(|&it| it < self.offer.choices.len());
         let Some(index) =
             index.filter(|_| lexicon.read(menu, &hearing.words, &Default::default()).topic.items.is_empty())
         else {
             return false;
         };
-        let mut meanings = self.offer.meanings.clone();
-        meanings[..=index].rotate_right(1);
-        self.present(Some(hearing.words.trim().to_owned()), meanings);
+        let mut choices = self.offer.choices.clone();
+        choices[..=index].rotate_right(1);
+        self.present(Some(hearing.words.trim().to_owned()), choices);
         self.judge(hearing.confidence, spoken, may_proceed);
         true
     }
-}
-
-fn resolve(menu: &Menu, line: &NamedLine) -> Result<Line, Refusal> {
-    let unknown = |what, name: &str, known: Vec<&str>| Refusal::Unknown {
-        what,
-        name: name.to_owned(),
-        cure: did_you_mean(name, known),
-    };
-    let names = menu.items.iter().map(|item| item.name.as_str());
-    let item = menu.find_item(&line.item).ok_or_else(|| unknown("item", &line.item, names.collect()))?;
-    let mut options: Vec<Picked> = Vec::new();
-    for wanted in &line.options {
-        let name = |id| menu.option(id).entry.name.as_str();
-        let option = menu.options_for(item).find(|&id| name(id) == wanted.name);
-        let option =
-            option.ok_or_else(|| unknown("option", &wanted.name, menu.options_for(item).map(name).collect()))?;
-        let (new, is_alone) = (menu.option(option), menu.option(option).pick != crate::menu::Pick::Any);
-        options
-            .retain(|it| it.option != option && !(is_alone && menu.option(it.option).entry.group == new.entry.group));
-        options.push(Picked { option, amount: wanted.amount });
-    }
-    Ok(Line { item, quantity: line.quantity, options })
 }
 
 #[cfg(test)]

@@ -12,6 +12,8 @@ pub struct Staff {
     pub called: bool,
     pub coming: bool,
     announced: Option<String>,
+    /// The dishes that staff have been told are held back.
+    pub held_back: Vec<crate::ledger::EntryId>,
     /// The steps to choose among, while staff play the kiosk's role.
     pub proposals: Option<Vec<Plan>>,
 }
@@ -72,14 +74,16 @@ impl Visit {
             return Err(Refusal::StaleTurn);
         }
         let plan = proposals.get(index).ok_or(Refusal::NoSuchOption { index, count: proposals.len() })?.clone();
-        let said = self.perform(&plan);
-        self.said.extend(said);
+        self.perform(&plan);
         self.respond(false);
         Ok(())
     }
 
     /// The step that the kiosk takes by itself. Under staff, that is only to send what the guest has confirmed.
     pub(super) fn next_own_step(&self) -> Option<Plan> {
+        if self.is_retelling {
+            return None;
+        }
         if self.staff.proposals.is_none() {
             return self.scene.plan(&self.repertoire);
         }

@@ -12,7 +12,7 @@ const LINGER: Duration = Duration::from_secs(8);
 /// How long before an idle visit ends the guest is warned. WCAG asks for at least 20 s.
 const WARNING: Duration = Duration::from_secs(20);
 
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Clocks {
     pub began: Option<Duration>,
     /// The latest step, touch or expiry.
@@ -26,6 +26,9 @@ pub struct Clocks {
     /// When the latest absence that was warned of began.
     pub warned_in: Option<Duration>,
     pub guest_speaking: bool,
+    /// The order was read back anew while the guest was speaking.
+    #[serde(skip)]
+    pub was_read_over: bool,
 }
 
 impl Clocks {
@@ -45,6 +48,7 @@ impl Clocks {
 #[derive(Clone, Copy)]
 enum Timer {
     Proceed,
+    KitchenSilent,
     DropWords,
     Expire,
     StepIn,
@@ -76,7 +80,12 @@ impl Visit {
         let (clocks, scene) = (&self.clocks, &self.scene);
         let planning = &self.repertoire.scenario.planning;
         let patience = seconds(planning.patience.get());
-        let mut timers = Vec::new();
+        let mut timers = Vec::from_iter(self.sending.until.map(|at| (at, Timer::KitchenSilent)));
+        // A guest who has ordered and then answers nothing has walked off.
+        if !scene.ended && !clocks.guest_speaking && self.offer.heard.is_none() && self.staff.proposals.is_none() {
+            let since = clocks.alone_since.max(clocks.still_since);
+            timers.extend(self.way_out().map(|token| (since + patience, Timer::Assume(token))));
+        }
         if !self.has_started() && !self.said.is_empty() {
             timers.push((clocks.still_since + LINGER, Timer::DropAnnouncement));
         }
@@ -147,6 +156,7 @@ impl Visit {
                 // A sure list has a first option, so the choice cannot be refused.
                 self.choose(0, None).ok();
             }
+            Timer::KitchenSilent => self.stop_awaiting_kitchen(),
             Timer::DropWords => self.offer_from_context(),
             Timer::Expire => {
                 self.clocks.quiet_since = self.now;

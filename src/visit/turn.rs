@@ -2,34 +2,22 @@
 
 use std::time::Duration;
 
-use super::{Choice, Effect, Hearing, LONGEST_RUN, OptionView, Refusal, TurnId, Visit};
+use super::offer::Offered;
+use super::{Choice, Effect, Hearing, OptionView, Refusal, TurnId, Visit};
 use crate::language::spoken::is_bare_stop;
-use crate::menu::Line;
+use crate::language::turns::{self, Said, Sequel};
 use crate::options::{Meaning, Transcript, UseContext};
-use crate::planner::{Move, Outcome};
+use crate::planner::Move;
 use crate::scenario::{By, Change, Mode, PlayedBy, Token};
 
 /// How long a sure option is shown before it goes ahead.
 const MOMENT: Duration = Duration::from_millis(1200);
 const LONGEST_TURN: usize = 2000;
+/// Words that come later than this after the last may well be someone else's.
+const LONGEST_PAUSE: Duration = Duration::from_secs(15);
 /// The utterance sets that the Stop and Call staff buttons stand for.
 pub const STOP: &str = "stop";
 const CALL_STAFF: &str = "call-staff";
-
-/// The options on the screen.
-#[derive(Clone, Default)]
-pub struct Offer {
-    pub turn: TurnId,
-    pub heard: Option<String>,
-    pub meanings: Vec<Meaning>,
-    pub views: Vec<OptionView>,
-    pub sure: bool,
-    pub proceeds_at: Option<Duration>,
-    /// The words have been counted as a miss already.
-    pub missed: bool,
-    /// The order that the options were worked out for.
-    order: Vec<Line>,
-}
 
 /// Words that await their embeddings.
 #[derive(Clone)]
@@ -58,25 +46,47 @@ impl Visit {
     }
 
     fn read(&mut self, hearing: Hearing, spoken: bool, may_proceed: bool) {
-        let words = hearing.words.trim().to_owned();
-        if words.is_empty() {
-            return self.offer_from_context();
+        if hearing.words.trim().is_empty() {
+            // Words that were lost may have changed those on the screen, which so stay, but are no longer sure.
+            (self.offer.sure, self.offer.proceeds_at) = (false, None);
+            return if self.offer.open_since.is_none() {
+                self.offer_from_context()
+            };
         }
         self.clocks.note_presence(self.now);
         if self.point_at_option(&hearing, spoken, may_proceed) {
             return;
         }
+        let hearing = self.with_earlier_words(hearing, spoken);
         let transcripts: Vec<Transcript> = hearing
             .all()
             .map(|(words, trust)| Transcript::read(&self.repertoire, &self.scene, words, trust, spoken))
             .collect();
         let texts = transcripts.iter().map(Transcript::to_embed).collect();
         self.outbox.push(Effect::Embed { turn: self.next_turn(), texts });
-        self.pending = Some(Pending { words, transcripts, spoken, may_proceed });
+        self.pending = Some(Pending { words: hearing.words.trim().to_owned(), transcripts, spoken, may_proceed });
     }
 
-    fn next_turn(&self) -> TurnId {
-        TurnId(self.offer.turn.0 + 1)
+    /// Words that come before an option was taken may continue or correct the last ones. Where they may as well
+    /// replace them, the two are rival transcripts.
+    fn with_earlier_words(&self, hearing: Hearing, spoken: bool) -> Hearing {
+        let is_recent = |&(_, at): &(f32, Duration)| self.now <= at + LONGEST_PAUSE;
+        let Some((earlier, (trust, _))) = self.offer.heard.as_deref().zip(self.offer.open_since.filter(is_recent))
+        else {
+            return hearing;
+        };
+        let read = |words| Transcript::read(&self.repertoire, &self.scene, words, 1.0, spoken).reading;
+        let (first, second) = (read(earlier), read(&hearing.words));
+        let Sequel { link, chance } =
+            turns::sequel(Said { words: earlier, reading: &first }, Said { words: &hearing.words, reading: &second });
+        if chance == 0.0 || earlier.len() + hearing.words.len() > LONGEST_TURN {
+            return hearing;
+        }
+        let joined = hearing.all().map(|(later, it)| (turns::join(earlier, link, later), it * trust * chance));
+        let alone = hearing.all().filter(|_| chance < 1.0).map(|(later, it)| (later.to_owned(), it * (1.0 - chance)));
+        let mut rivals: Vec<(String, f32)> = joined.chain(alone).collect();
+        let (words, confidence) = rivals.remove(0);
+        Hearing { words, confidence, rivals }
     }
 
     pub(super) fn rank(&mut self, turn: TurnId, vectors: Vec<Vec<f32>>) {
@@ -91,14 +101,41 @@ impl Visit {
             ranking.confidence = if at == 0 { ranking.confidence.max(trust) } else { trust };
             ranking.is_miss = false;
         }
+        let Some(Transcript { reading, trust, .. }) = pending.transcripts.first() else { return };
+        let own = self.own_choice(reading, ranking.meanings.first());
         // Talk that is overheard while nobody is being served gets no answer.
-        let is_answered = ranking.is_miss && (!pending.spoken || self.has_started());
+        let is_miss = ranking.is_miss && own.is_none();
+        let is_answered = is_miss && (!pending.spoken || self.has_started());
         if is_answered {
             self.miss();
         }
-        self.present(Some(pending.words), ranking.meanings);
+        if reading.is_cut_short {
+            self.announce(self.repertoire.scenario.announcements.too_long.clone());
+        }
+        let confidence = match &own {
+            Some((_, is_plain)) => trust * f32::from(*is_plain),
+            None => ranking.confidence * f32::from(!is_miss),
+        };
+        let choices = self.arrange(own.map(|(choice, _)| choice), ranking.meanings);
+        self.present(Some(pending.words), choices);
         (self.offer.turn, self.offer.missed) = (turn, is_answered);
-        self.judge(if ranking.is_miss { 0.0 } else { ranking.confidence }, pending.spoken, pending.may_proceed);
+        self.offer.open_since = (!is_miss).then_some((*trust, self.now));
+        self.judge(confidence, pending.spoken, pending.may_proceed);
+    }
+
+    fn arrange(&self, own: Option<Offered>, mut meanings: Vec<Meaning>) -> Vec<Offered> {
+        let mut after = Vec::new();
+        if let Some(Offered::Checked(answer)) = own {
+            return vec![Offered::Checked(answer), Offered::Checked(!answer)];
+        } else if self.checking.is_some() {
+            meanings.retain(|meaning| !self.repertoire.scenario.rule(meaning.step.token).is_answer());
+        } else if self.has_parted() {
+            // Thanks are all that can still belong to this visit.
+            meanings.retain(|meaning| self.repertoire.scenario.rule(meaning.step.token).effects.is_empty());
+            meanings.truncate(1);
+            after.push(Offered::NextGuest);
+        }
+        own.into_iter().chain(meanings.into_iter().map(Offered::Step)).chain(after).collect()
     }
 
     /// Decides whether the first option is sure, and when it goes ahead.
@@ -106,7 +143,9 @@ impl Visit {
         let Some(first) = self.offer.views.first() else { return };
         // A misheard yes would send an order, so it has to leave half as much doubt.
         let doubt_allowed = (1.0 - self.settings.sure_from) * if first.places && spoken { 0.5 } else { 1.0 };
-        let needs_tap = first.places && self.settings.tap_to_confirm;
+        // A yes that began before the read-back did answers an earlier one.
+        let is_stale = spoken && std::mem::take(&mut self.clocks.was_read_over);
+        let needs_tap = first.places && (self.settings.tap_to_confirm || is_stale);
         self.offer.sure = !needs_tap && 1.0 - confidence < doubt_allowed;
         if self.offer.sure && self.settings.live && may_proceed {
             self.offer.proceeds_at = Some(if first.act == STOP { self.now } else { self.now + MOMENT });
@@ -117,15 +156,16 @@ impl Visit {
         if turn.is_some_and(|turn| turn != self.offer.turn) {
             return Err(Refusal::StaleTurn);
         }
-        let count = self.offer.meanings.len();
-        let Meaning { step, text, .. } =
-            self.offer.meanings.get(index).ok_or(Refusal::NoSuchOption { index, count })?.clone();
-        let act = self.repertoire.scenario.kind(step.token).name.clone();
+        let count = self.offer.choices.len();
+        let choice = self.offer.choices.get(index).ok_or(Refusal::NoSuchOption { index, count })?.clone();
+        let OptionView { text, act, .. } = self.offer.views[index].clone();
         self.outbox.push(Effect::Chosen(Choice { index, text, act: act.clone() }));
-        if act == STOP {
-            self.stop();
-        } else {
-            self.take_guests_step(step);
+        match choice {
+            Offered::Step(_) if act == STOP => self.stop_by_voice(),
+            Offered::Step(meaning) => self.take_guests_step(meaning.step),
+            Offered::NextGuest => self.reset(),
+            Offered::WithdrawAllergies(allergies, step) => self.check_withdrawal(allergies, step.map(|it| it.step)),
+            Offered::Checked(is_withdrawn) => self.settle_check(is_withdrawn),
         }
         Ok(())
     }
@@ -134,9 +174,7 @@ impl Visit {
     pub(super) fn take_guests_step(&mut self, step: Move) {
         let kind = self.repertoire.scenario.kind(step.token);
         let (is_speech, repeats) = (kind.mode == Mode::Speech, kind.rule.has(Change::Repeat));
-        let (said_before, turn) = (std::mem::take(&mut self.said), self.next_turn());
-        self.outbox.push(Effect::Hush);
-        self.offer.heard = None;
+        let (said_before, turn) = self.begin_guests_step();
         if self.observe(step) {
             self.scene.misses = 0;
         } else if is_speech {
@@ -146,7 +184,20 @@ impl Visit {
             said_before.iter().for_each(|line| self.outbox.push(Effect::Say(line.clone())));
             self.said = said_before;
         }
-        // Even when the options read the same, a second tap on the old ones must not count.
+        self.end_guests_step(turn);
+    }
+
+    /// Clears the screen for the kiosk's answer. Gives what was on it, and the turn for [`Self::end_guests_step`].
+    pub(super) fn begin_guests_step(&mut self) -> (Vec<String>, TurnId) {
+        let before = (std::mem::take(&mut self.said), self.next_turn());
+        self.outbox.push(Effect::Hush);
+        (self.offer.heard, self.checking) = (None, None);
+        self.stop_awaiting_kitchen();
+        before
+    }
+
+    /// Even when the options read the same, a second tap on the old ones must not count.
+    pub(super) fn end_guests_step(&mut self, turn: TurnId) {
         (self.offer.turn, self.offer.sure, self.offer.proceeds_at) = (turn, false, None);
     }
 
@@ -168,35 +219,6 @@ impl Visit {
         self.offer_from_context();
     }
 
-    /// Stop does not wait for the planner, which only hears of it afterwards.
-    pub(super) fn stop(&mut self) {
-        self.outbox.push(Effect::Hush);
-        self.offer_from_context();
-        if self.scene.underway.is_some() && !self.scene.held {
-            self.scene.held = true;
-            self.outbox.push(Effect::Hold(true));
-            self.alert(STOP, "The robot was told to stop, and waits for staff to release it.".to_owned());
-            if let Some(token) = self.guests_set(STOP) {
-                self.observe(Move::plain(token));
-            }
-        }
-    }
-
-    pub(super) fn hold(&mut self) {
-        self.stop();
-        if !std::mem::replace(&mut self.scene.held, true) {
-            self.outbox.push(Effect::Hold(true));
-        }
-    }
-
-    pub(super) fn release(&mut self) {
-        self.scene.held = false;
-        self.outbox.push(Effect::Hold(false));
-        if self.has_started() {
-            self.respond(false);
-        }
-    }
-
     /// The button works whether or not any performance shows it.
     pub(super) fn call_staff(&mut self) {
         self.staff.called = false;
@@ -205,61 +227,18 @@ impl Visit {
         }
         if !std::mem::replace(&mut self.staff.called, true) {
             self.alert("staff-called", "A guest asked for a member of staff.".to_owned());
+            if self.is_cut_off {
+                self.announce(self.repertoire.scenario.announcements.staff_unreachable.clone());
+            }
         }
     }
 
-    fn guests_set(&self, name: &str) -> Option<Token> {
+    pub(super) fn guests_set(&self, name: &str) -> Option<Token> {
         let scenario = &self.repertoire.scenario;
         self.ranker.sets().find(|&token| scenario.kind(token).name == name && scenario.is_by(token, PlayedBy::Guest))
     }
 
     pub fn has_started(&self) -> bool {
         !self.scene.history.steps.is_empty()
-    }
-
-    pub(super) fn offer_from_context(&mut self) {
-        self.present(None, self.ranker.expected(&self.repertoire, &self.scene));
-    }
-
-    /// Keeps the options true after the visit has moved on. Those that answer words stay while the order does.
-    pub(super) fn refresh_offer(&mut self) {
-        if self.offer.heard.is_some() && self.offer.order == self.scene.ledger.wanted() {
-            let views: Vec<OptionView> = self.offer.meanings.iter().map(|meaning| self.foresee(meaning)).collect();
-            if views == self.offer.views {
-                return;
-            }
-        }
-        let (turn, before) = (self.offer.turn, std::mem::take(&mut self.offer.views));
-        self.offer_from_context();
-        if self.offer.views == before {
-            self.offer.turn = turn;
-        }
-    }
-
-    pub(super) fn present(&mut self, heard: Option<String>, meanings: Vec<Meaning>) {
-        let views = meanings.iter().map(|meaning| self.foresee(meaning)).collect();
-        let (turn, order) = (self.next_turn(), self.scene.ledger.wanted());
-        self.offer = Offer { turn, heard, meanings, views, order, ..Offer::default() };
-    }
-
-    /// What choosing a meaning would lead to, found by letting the planner respond to it on a copy of the scene.
-    fn foresee(&self, meaning: &Meaning) -> OptionView {
-        let (repertoire, kind) = (&self.repertoire, self.repertoire.scenario.kind(meaning.step.token));
-        let mut imagined = None;
-        let mut places = false;
-        let is_consequential = !kind.rule.effects.is_empty() || kind.rule.stage.is_some();
-        if is_consequential || repertoire.memory.may_cost_the_basket(meaning.step.token) {
-            let scene = imagined.insert(self.scene.clone());
-            let mut done = scene.observe(repertoire, meaning.step.clone());
-            for _ in 0..LONGEST_RUN {
-                // Only a basket can still change the order.
-                let Some(plan) = scene.ledger.has_basket().then(|| scene.plan(repertoire)).flatten() else { break };
-                done.extend(scene.perform(repertoire, &plan));
-            }
-            places = done.iter().any(|it| matches!(it, Outcome::Order { ticket, .. } if !ticket.is_details_only()));
-        }
-        let order = imagined.as_ref().unwrap_or(&self.scene).ledger.wanted();
-        let order = order.iter().map(|line| line.named(&repertoire.menu)).collect();
-        OptionView { text: meaning.text.clone(), act: kind.name.clone(), places, order }
     }
 }

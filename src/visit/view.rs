@@ -18,14 +18,25 @@ pub struct Answer {
     pub replies: Vec<String>,
     pub commands: Vec<Command>,
     pub order: Vec<NamedLine>,
+    pub details: DetailsView,
     pub placed: bool,
     pub alerts: Vec<super::Alert>,
     pub decisions: Vec<super::Decision>,
     pub ended: bool,
 }
 
+/// What the guest has given beside the lines, as on an order.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct DetailsView {
+    pub name: Option<String>,
+    pub takeaway: Option<bool>,
+    pub notes: Vec<String>,
+    pub allergies: Vec<String>,
+}
+
 impl Visit {
     pub fn answer(&self, effects: &[Effect]) -> Answer {
+        let ledger = &self.scene.ledger;
         let mut answer = Answer {
             heard: self.offer.heard.clone(),
             turn: self.offer.turn,
@@ -35,6 +46,12 @@ impl Visit {
             replies: Vec::new(),
             commands: Vec::new(),
             order: self.scene.ledger.wanted().iter().map(|line| line.named(&self.repertoire.menu)).collect(),
+            details: DetailsView {
+                name: ledger.name.clone(),
+                takeaway: ledger.takeaway,
+                notes: ledger.notes.clone(),
+                allergies: ledger.allergies.clone(),
+            },
             placed: false,
             alerts: Vec::new(),
             decisions: Vec::new(),
@@ -56,18 +73,20 @@ impl Visit {
 
     pub fn view(&self) -> View {
         let (scenario, menu, ledger) = (&self.repertoire.scenario, &self.repertoire.menu, &self.scene.ledger);
+        let (parted, held_back) = (self.has_parted(), self.held_back());
         let shown = |line: &Line, stage, is_free: bool| LineView {
             line: line.named(menu),
             price: menu.price(line),
             stage,
-            can_change: is_free && !self.scene.ended,
+            can_change: is_free && !parted,
+            clashes: ledger.clashes(line, menu),
+            unchecked: ledger.is_unchecked(line, menu),
+            held_back: false,
         };
         let sent = ledger.kept().map(|(entry, line)| {
-            shown(
-                &line,
-                Some(scenario.orders.stages[entry.stage].clone()),
-                !entry.locked && !scenario.orders.one_of_a_kind,
-            )
+            let (stage, is_free) =
+                (&scenario.orders.stages[entry.stage], !entry.locked && !scenario.orders.one_of_a_kind);
+            LineView { held_back: held_back.contains(&entry.id), ..shown(&line, Some(stage.clone()), is_free) }
         });
         let order: Vec<LineView> = sent.chain(ledger.added.iter().map(|line| shown(line, None, true))).collect();
         let has_prices = menu.items.iter().any(|item| item.price.is_some());
@@ -76,6 +95,8 @@ impl Visit {
             visit: self.outbox.visit.clone(),
             started: self.has_started(),
             ended: self.scene.ended,
+            parted,
+            can_clear: self.can_clear(),
             ending_soon: self.is_ending_soon(),
             said: if self.has_started() || !self.said.is_empty() {
                 self.said.clone()
@@ -91,6 +112,7 @@ impl Visit {
             struggling: self.scene.misses >= 2,
             total: has_prices.then(|| order.iter().map(|line| line.price).sum()),
             order,
+            removals: ledger.removals().iter().map(|(_, line)| line.named(menu)).collect(),
             currency: self.repertoire.currency.clone(),
             number: self.scene.number.filter(|_| self.repertoire.memory.tells(&Slot::Number)),
             name: ledger.name.clone(),
@@ -99,7 +121,8 @@ impl Visit {
             notes: ledger.notes.clone(),
             robot: action.map(|action| action.rule.label.clone().unwrap_or_else(|| action.name.clone())),
             held: self.scene.held,
-            staff_called: self.staff.called,
+            staff_called: self.staff.called && !self.is_cut_off,
+            staff_unreachable: self.staff.called && self.is_cut_off,
             help_coming: self.staff.coming,
             taken_over: self.staff.proposals.is_some(),
             proposals: self.proposal_views(),

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::language::{allergy_covers, usual_allergens};
 use crate::menu::{Entry, Menu, NamedLine, Pick};
 use crate::scenario::slug;
 use crate::visit::{CommandState, TurnId, View, VisitId};
@@ -77,6 +78,8 @@ impl From<&Entry> for Dish {
 pub(super) struct Card {
     items: Vec<Dish>,
     options: Vec<Choice>,
+    /// What a guest can tap as an allergy: the usual ones, and any other that the menu lists.
+    allergens: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -94,7 +97,13 @@ impl From<&Menu> for Card {
             pick: it.pick,
             items: it.for_items.iter().map(|item| item.0).collect(),
         };
-        Self { items: menu.items.iter().map(Dish::from).collect(), options: menu.options.iter().map(choice).collect() }
+        let mut allergens: Vec<String> = usual_allergens().map(str::to_owned).collect();
+        for listed in menu.entries().flat_map(|entry| entry.allergens.iter().flatten()) {
+            let is_new = !allergens.iter().any(|known| allergy_covers(known, listed));
+            allergens.extend(is_new.then(|| listed.clone()));
+        }
+        let (items, options) = (menu.items.iter().map(Dish::from).collect(), menu.options.iter().map(choice).collect());
+        Self { items, options, allergens }
     }
 }
 
@@ -124,6 +133,7 @@ pub enum Gesture {
     Say(String),
     Choose(usize),
     Pick(String),
+    Allergy(String),
     Line {
         old: Option<NamedLine>,
         new: Option<NamedLine>,
@@ -143,4 +153,5 @@ pub enum Button {
     Stop,
     CallStaff,
     CarryOn,
+    NextGuest,
 }

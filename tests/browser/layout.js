@@ -71,6 +71,7 @@ for (const [width, height] of SIZES) {
     await page.locator("#place", { hasText: name }).waitFor();
     for (const selector of taps) await page.locator(selector).first().tap();
     await page.locator(".option:disabled").first().waitFor({ state: "detached" });
+    await page.locator("#shield").waitFor({ state: "hidden" });
     const faults = [...(await page.evaluate(findFaults)), ...(await page.evaluate(findViolations))];
     for (const fault of faults) console.log(`${title}: ${fault}`);
     if (folder) await page.screenshot({ path: `${folder}/${title.replaceAll(" ", "-")}.png` });

@@ -6,6 +6,7 @@ const line = (item, price, stage, ...options) => ({
   price,
   stage,
   can_change: stage !== "served",
+  clashes: item === "tomato soup" ? ["celery in the tomato soup"] : [],
   options: options.map((name) => ({ name, amount: "normal" })),
 });
 const options = (...texts) => texts.map((text) => ({ text, places: text.startsWith("Yes") }));
@@ -23,7 +24,7 @@ const screen = (view, rest = {}) => ({
   view: {
     ...{ visit: "v", started: true, ended: false, said: [], heard: null, turn: 1, options: [], proceeds_in_ms: null },
     ...{ struggling: false, order: [], total: 0, currency: "USD", number: null, name: null, takeaway: null },
-    ...{ allergies: [], notes: [], robot: null, held: false, staff_called: false },
+    ...{ allergies: [], notes: [], robot: null, held: false, staff_called: false, removals: [], can_clear: true },
     ...view,
   },
 });
@@ -52,6 +53,7 @@ const choices = (group, pick, ...names) =>
   }));
 
 export const menu = {
+  allergens: "peanuts,tree nuts,milk,eggs,gluten,soy,sesame,fish,shellfish,molluscs,celery,mustard,lupin".split(","),
   items,
   options: [
     ...choices("milk", "one", "oat milk", "soy milk", "almond milk"),
@@ -82,6 +84,7 @@ export const screens = {
         "The bill, please.",
       ),
       order: [line("lemonade", 350, "served", "no ice"), line("tomato soup", 650, "ordered")],
+      removals: [line("lasagne", 1200, "ordered")],
       total: 1000,
       robot: "bringing your tomato soup",
     },
@@ -125,6 +128,8 @@ export const tapped = {
   dish: [screens.sure, "#open-menu", ".dish", ".choice"],
   line: [screens.sure, ".line:enabled"],
   keyboard: [screens.sure, "#words", "#keys button"],
+  allergies: [screens.crowded, "#open-menu", "#open-allergies"],
+  clearing: [screens.unpriced, "#next-guest"],
   captioned: [speaking, "#open-menu"],
   comfort: [speaking, "#open-comfort"],
   larger: [screens.crowded, "#open-comfort", "#sizes :text('Larger')", "#close-comfort"],

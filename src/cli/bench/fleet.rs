@@ -55,7 +55,7 @@ async fn run(kiosk: &Kiosk, broker: &Broker, size: usize) -> Result<Shift> {
 
     let (mut tasks, at_console) = (JoinSet::new(), Arc::clone(&shift.at_console));
     let id = |kind, index: usize| format!("bench-{batch}-{kind}-{index}").parse::<DeviceId>();
-    let hub = Hub::connect(broker, &id("console", 0)?, Unheard::default());
+    let hub = Hub::connect(broker, &id("console", 0)?, Unheard::default(), Default::default());
     tasks.spawn(hub.run(move |_, order| _ = at_console.lock().map(|mut seen| seen.insert(order.to_owned()))));
     let channels = [Channel::Turns, Channel::State, Channel::Orders, Channel::Results];
     let mut link = Link::open_unseen(broker, channels.map(Channel::of_everyone).into());

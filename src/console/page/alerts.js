@@ -1,5 +1,6 @@
 // What needs a person now: kiosks' alerts, kiosks that have gone offline, and a broken link.
 
+import { confirm } from "./dialog.js";
 import { button, byId, element, setText } from "./dom.js";
 import { fleet, isLive, kiosks, nameOf } from "./fleet.js";
 import { age, icon, settle, showList } from "./parts.js";
@@ -9,13 +10,14 @@ import { setAlarm } from "./sound.js";
 const NO_CONSOLE =
   "The console cannot be reached. This page is out of date and its buttons, Stop included, do nothing until it is back.";
 const NO_BROKER =
-  "The broker is away. No order or alert arrives, and Stop cannot get through. Kiosks keep their orders until it is back.";
+  "The broker is away. No order or alert arrives, and a Stop gets through only when it is back. Kiosks keep their orders until then.";
 
 let isLinkSilenced = false;
 
 export function showAlerts() {
   const alerts = kiosks().flatMap(({ id, device, kiosk }) => {
-    const lost = device.lost === null ? [] : [{ id: "", text: "This kiosk has gone offline.", since: device.lost }];
+    const lost =
+      device.lost === null ? [] : [{ id: "", kind: "", text: "This kiosk has gone offline.", since: device.lost }];
     const all = device.silenced ? [] : [...lost, ...kiosk.alerts];
     return all.map((alert) => ({ ...alert, kiosk: id, name: nameOf(id), online: device.online }));
   });
@@ -36,11 +38,15 @@ export function showAlerts() {
   document.title = `${alerts.length > 0 ? `(${alerts.length}) ` : ""}Understudy console`;
 }
 
-/** @param {{ id: string, text: string, since: number, kiosk: string, name: string, online: boolean }} alert */
-function row({ id, text, since, kiosk, name, online }) {
-  const answer = button(online ? "Acknowledge" : "Silence", "", () => {
+/** @param {{ id: string, kind: string, text: string, since: number, kiosk: string, name: string, online: boolean }} alert */
+function row({ id, kind, text, since, kiosk, name, online }) {
+  const holdsDish = online && kind === "allergy-hold";
+  const answer = button(holdsDish ? "Serve it" : online ? "Acknowledge" : "Silence", "", () => {
     settle("alerts");
-    if (online) control([kiosk], { command: "acknowledge", alert: id }, "Acknowledge");
+    if (holdsDish) {
+      const act = () => control([kiosk], { command: "serve" }, "Serve");
+      confirm("Let the robot serve it?", [text], { label: "Serve it", act });
+    } else if (online) control([kiosk], { command: "acknowledge", alert: id }, "Acknowledge");
     else send("Silence", { silence: kiosk });
   });
   const words = element("p", "", element("strong", "place", name), " ", text);

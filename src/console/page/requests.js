@@ -31,8 +31,9 @@ export const line = { send: /** @type {(request: Request) => void} */ (() => {})
  * @param {Request} request
  */
 export function send(what, request) {
-  // The console keeps a report until the broker is back.
-  const canGo = "report" in request || "silence" in request ? fleet.linked : isLive();
+  // The console keeps a report or a stop until the broker is back.
+  const isKept = "report" in request || "silence" in request || ("hold" in request && request.hold.held);
+  const canGo = isKept ? fleet.linked : isLive();
   if (canGo) line.send(request);
   else complain(`${what} was not sent`, `The ${fleet.linked ? "broker" : "console"} cannot be reached.`);
   return canGo === true;

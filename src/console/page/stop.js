@@ -2,13 +2,13 @@
 
 import { confirm } from "./dialog.js";
 import { button, element, redraw } from "./dom.js";
-import { fleet, isLive, kiosks, nameOf, robots } from "./fleet.js";
+import { fleet, kiosks, nameOf, robots } from "./fleet.js";
 import { icon, listed } from "./parts.js";
 import { complain, control, line, send } from "./requests.js";
 
 /** @param {string} [only] a robot's id; without one, everything */
 export function stop(only) {
-  if (isLive()) hold(true, only);
+  if (fleet.linked) hold(true, only);
   else complain("Nothing was stopped", "There is no connection. Use the stop button on the robot itself.");
 }
 
@@ -32,7 +32,7 @@ function hold(held, only) {
   const [online = [], offline = []] = [true, false].map((is) =>
     users.flatMap(({ id, device }) => (device.online === is ? [id] : [])),
   );
-  if (online.length > 0) control(online, request, what);
+  if (online.length > 0 && fleet.connected) control(online, request, what);
   // One that only seems to be offline should stop too, but nobody waits for its answer.
   if (held) line.send({ control: { kiosks: offline, request } });
 }

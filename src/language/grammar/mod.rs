@@ -7,7 +7,7 @@ pub use noun::{Noun, Pointer};
 pub use wish::Wish;
 
 use super::cost::{FAIR, HEAVY, LAST_RESORT, MILD, SEVERE, SLIGHT, when};
-use super::english::Cue;
+use super::english::{Cue, ENGLISH};
 use super::lattice::{Kind, Piece};
 use super::token::{Pause, Token};
 
@@ -132,6 +132,7 @@ impl Grammar<'_> {
                 return None;
             }
             (_, Pause::None) => 0.0,
+            (_, Pause::Comma) if ENGLISH.exceptions.never_last.has(&self.token(next - 1).word) => SLIGHT,
             // Recognizers put a comma after any "no".
             (Denial::No, _) if !self.starts_clause(at) => 0.0,
             (Denial::No, _) if self.spoken => SLIGHT,

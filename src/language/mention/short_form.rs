@@ -40,7 +40,15 @@ impl Finder<'_> {
         });
         let loses_number = walk.sense.missing.iter().any(|&word| words[word].is_number);
         let is_group = matches!(name.thing, Thing::Group(_));
+        // "A gluten free pizza" has no gluten free brownie in it.
+        let is_only_a_diet = matches!(name.thing, Thing::Item(_))
+            && self.tokens[start..end].iter().all(|token| ENGLISH.words.diets.has(&token.word))
+            && name.words.last().is_some_and(is_missing)
+            && after.is_none_or(|next| next.word != "one")
+            && (after.is_some()
+                || before.is_none_or(|at| !matches!(self.tokens[at].cue(), Some(Cue::The | Cue::Article))));
         loses_negation
+            || is_only_a_diet
             || !is_group && walk.span.len() == 1 && ENGLISH.words.never_short.has(&self.tokens[start].key)
             || before.is_some_and(|at| (is_missing(&name.words[0]) || is_group) && is_foreign(at))
             || before.is_some_and(|at| {

@@ -12,6 +12,10 @@ use crate::menu::{ItemId, Line};
 /// How many items are offered when the guest names only options.
 const MOST_IMPLIED: usize = 6;
 
+fn is_count(piece: &Piece) -> bool {
+    matches!(piece.kind, Kind::Number(_) | Kind::Cue(Cue::Article))
+}
+
 impl Search<'_> {
     /// "One decaf", "make it two", "a large".
     pub(super) fn counted(&self, draft: &Draft, noun: &Noun, pool: Option<usize>) -> Vec<Draft> {
@@ -74,6 +78,8 @@ impl Search<'_> {
                         SEVERE
                     }
                 }
+                // "A scone, 12" has had its count.
+                _ if self.grammar.pieces[..noun.start].iter().any(is_count) && draft.has_noun => SEVERE,
                 _ => FAIR,
             };
             let mut counted = draft.at_cost(cost).aimed_at(vec![current]);
@@ -94,8 +100,7 @@ impl Search<'_> {
             return Vec::new();
         }
         let pieces = &self.grammar.pieces[noun.start..];
-        let ends_line =
-            |piece: &Piece| piece.is_item() || matches!(piece.kind, Kind::Number(_) | Kind::Cue(Cue::Article));
+        let ends_line = |piece: &Piece| piece.is_item() || is_count(piece);
         let own = noun.end - noun.start;
         let named: Vec<&Piece> = pieces[..own]
             .iter()

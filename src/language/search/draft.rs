@@ -2,6 +2,7 @@
 
 use crate::language::Context;
 use crate::language::grammar::Denial;
+use crate::language::lattice::Piece;
 use crate::menu::{Amount, ItemId, Line, OptionId};
 
 /// What the guest is doing to the order, as far as the last cue tells.
@@ -52,6 +53,8 @@ pub struct Draft {
     pub(super) is_explicit: bool,
     /// Options that were asked for on items that do not take them.
     pub misfits: Vec<(ItemId, OptionId)>,
+    /// The tokens of the pieces that say something, and that this reading makes nothing of.
+    pub left_over: Vec<usize>,
     /// The tokens at which a "no" or "not" belongs to a thing.
     pub negations: Vec<usize>,
     pub cost: f32,
@@ -69,6 +72,11 @@ impl Draft {
 
     pub(super) fn doubted(self, trust: f32) -> Self {
         Self { trust: self.trust * trust, ..self }
+    }
+
+    pub(super) fn leaving_over(mut self, piece: &Piece) -> Self {
+        self.left_over.extend(piece.span.clone());
+        self
     }
 
     pub(super) fn leads_to_same(&self, other: &Self) -> bool {

@@ -9,6 +9,7 @@ mod pronoun;
 mod refer;
 mod remove;
 mod replace;
+mod take_back;
 
 pub use draft::Draft;
 use draft::Verb;
@@ -16,6 +17,7 @@ use draft::Verb;
 use super::Context;
 use super::cost::{self, FAIR, HEAVY, MILD, when};
 use super::english::Cue;
+use super::exception::Spared;
 use super::grammar::{Grammar, Meaning, Noun, Phrase};
 use super::lattice::{Kind, Piece};
 use super::lexicon::{Lexicon, Thing};
@@ -31,6 +33,8 @@ pub struct Search<'a> {
     pub menu: &'a Menu,
     pub context: &'a Context<'a>,
     pub grammar: Grammar<'a>,
+    /// What a change to several lines is to leave alone.
+    pub spared: &'a [Spared<'a>],
 }
 
 impl Search<'_> {
@@ -66,17 +70,7 @@ impl Search<'_> {
         match &phrase.meaning {
             Meaning::Wish(wish) => self.grant(&draft, wish, false),
             Meaning::Noun(noun) => self.noun(draft, noun),
-            // A bare "cancel" can only mean all that is open.
-            Meaning::Alone
-                if piece.cue() == Some(Cue::Remove)
-                    && self.grammar.pieces.iter().all(|it| {
-                        matches!(it.cue(), Some(Cue::Remove | Cue::Correct | Cue::No | Cue::Only | Cue::Request))
-                    }) =>
-            {
-                let open = self.context.sent..draft.lines.len();
-                vec![open.fold(draft, |draft, line| draft.without(line, None)).doubted(0.65)]
-            }
-            Meaning::Alone => vec![self.pass(draft, at)],
+            Meaning::Alone => self.take_back(&draft, at).unwrap_or_else(|| vec![self.pass(draft, at)]),
         }
     }
 
@@ -136,17 +130,23 @@ impl Search<'_> {
 
     /// A piece that belongs to no thing sets the mood for the next one.
     fn pass(&self, mut draft: Draft, at: usize) -> Draft {
-        let cue = match self.grammar.pieces[at].kind {
-            Kind::Cue(Cue::Light | Cue::Extra) => return draft.doubted(0.85),
+        let piece = &self.grammar.pieces[at];
+        let cue = match piece.kind {
+            Kind::Cue(Cue::Light | Cue::Extra) => return draft.doubted(0.85).leaving_over(piece),
             // A refusal that found nothing to refuse may have been meant for what follows.
             Kind::Cue(cue @ (Cue::Not | Cue::Remove)) => {
                 let mut clause = self.grammar.pieces[at + 1..].iter().take_while(|piece| piece.pause == Pause::None);
                 draft.trust *= if clause.any(Piece::is_named) { 0.6 } else { 1.0 };
+                // "That's not right" leads up to a correction.
+                let is_answer = matches!(self.grammar.cue(at + 1), Some(Cue::Agree | Cue::Yes | Cue::It));
+                draft.left_over.extend(piece.span.clone().filter(|_| !is_answer));
                 cue
             }
             Kind::Cue(cue) => cue,
-            Kind::Named(_) => return draft.doubted(0.5),
-            Kind::Number(_) if self.grammar.cue_before(at) != Some(Cue::For) => return draft.doubted(0.8),
+            Kind::Named(_) => return draft.doubted(0.5).leaving_over(piece),
+            Kind::Number(_) if self.grammar.cue_before(at) != Some(Cue::For) => {
+                return draft.doubted(0.8).leaving_over(piece);
+            }
             _ => return draft,
         };
         match cue {

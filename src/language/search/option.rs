@@ -72,7 +72,7 @@ impl Search<'_> {
             );
         }
         if drafts.is_empty() {
-            drafts.push(self.misfit(draft, option, reach));
+            drafts.push(self.misfit(draft, option, reach).leaving_over(&self.grammar.pieces[wish.at]));
         }
         drafts
     }

@@ -69,7 +69,8 @@ impl Search<'_> {
 
     /// The lines just named, or else every open one.
     fn all(&self, draft: &Draft, noun: &Noun) -> Vec<Draft> {
-        let open: Vec<usize> = draft.live().filter(|&at| self.may_touch(draft, at)).collect();
+        let open: Vec<usize> =
+            draft.live().filter(|&at| self.may_touch(draft, at) && !self.is_spared(draft, at)).collect();
         let last_item = draft.current().map(|at| draft.lines[at].item);
         let alike: Vec<usize> = open.iter().copied().filter(|&at| Some(draft.lines[at].item) == last_item).collect();
         let are_several = alike.iter().map(|&at| u64::from(draft.lines[at].quantity)).sum::<u64>() > 1;

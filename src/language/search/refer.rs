@@ -61,6 +61,7 @@ impl Search<'_> {
         let is_plural = meant.first().is_some_and(|&(at, _)| self.is_plural(head, draft.lines[at].item));
         let means_all = meant.len() > 1 && noun.count.is_none() && (is_plural || noun.pointer == Pointer::All);
         if means_all {
+            meant.retain(|&(at, _)| !self.is_spared(draft, at));
             drafts.push(draft.at_cost(base).aimed_at(meant.iter().map(|&(at, _)| at).collect()));
         }
         for &(at, cost) in &meant {

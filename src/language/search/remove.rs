@@ -23,6 +23,7 @@ impl Search<'_> {
         let is_plural = noun.head.is_some_and(|head| self.is_plural(head, draft.lines[meant[0].0].item));
         let means_all = meant.len() > 1 && count.is_none() && (is_plural || noun.pointer == Pointer::All);
         let mut drafts: Vec<Draft> = Vec::new();
+        meant.retain(|&(at, _)| !self.is_spared(draft, at));
         if means_all {
             drafts.push(meant.iter().fold(draft.clone(), |draft, &(at, _)| draft.without(at, None)));
         }
@@ -48,7 +49,16 @@ impl Search<'_> {
             // "That is not it", "not at all".
             _ if !has_verb => return vec![Draft { verb: Verb::Correct, ..draft.clone() }],
             Pointer::All | Pointer::WholeOrder | Pointer::Them => {
-                return vec![open.iter().fold(draft.clone(), |draft, &at| draft.without(at, None))];
+                let with_sent = self.without_everything(draft.at_cost(FAIR), true);
+                return vec![self.without_everything(draft.clone(), false), with_sent];
+            }
+            Pointer::Other if draft.has_noun && self.grammar.token(noun.end - 1).word != "one" => {
+                let others = open.iter().filter(|&&at| draft.current() != Some(at));
+                return vec![others.fold(draft.clone(), |draft, &at| draft.without(at, None))];
+            }
+            // "Cancel that", just after the order has gone.
+            Pointer::It if open.is_empty() && !draft.has_noun && noun.denial == Some(Denial::Remove) => {
+                return vec![self.without_everything(draft.clone(), true).doubted(0.65)];
             }
             Pointer::Place(place) => open.iter().rev().nth(place).map(|&at| (at, 0.0)).into_iter().collect(),
             Pointer::Another => Vec::new(),

@@ -18,7 +18,7 @@ use crate::menu::Menu;
 use crate::options::{PAGE, Ranker};
 use crate::planner::Repertoire;
 use crate::scenario::Token;
-use crate::visit::{Effect, Embed, Input, Settings, Visit};
+use crate::visit::{Effect, Embed, Input, Refusal, Settings, Visit};
 
 /// A visit that has not ended after this many of the guest's moves has met a dead end.
 const MOST_MOVES: usize = 400;
@@ -69,7 +69,12 @@ impl Company {
             if stage.visit.scene().ended {
                 break;
             }
-            let intent = guest.next(stage.visit.scene());
+            // Whatever came after the goodbye would be the next guest's.
+            let intent = if stage.visit.has_parted() {
+                Intent::Wait(Duration::from_secs(5))
+            } else {
+                guest.next(stage.visit.scene())
+            };
             stage.play(intent, &mut guest);
         }
         let ended = stage.visit.scene().ended;
@@ -129,7 +134,10 @@ impl Stage<'_> {
         }
         self.audit.input(&input);
         let effects = self.visit.step_embedding(self.now, input, self.embed).unwrap_or_else(|refusal| {
-            self.audit.report(Fault::Refused, refusal.to_string());
+            // Staff may come to a dish that has been let through or voided meanwhile.
+            if refusal != Refusal::NothingHeldBack {
+                self.audit.report(Fault::Refused, refusal.to_string());
+            }
             Vec::new()
         });
         self.audit.effects(&effects);

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::Company;
 use crate::scenario::Report;
-use crate::visit::{CommandState, Effect, Input, OrderState};
+use crate::visit::{ALLERGY_HOLD, CommandState, Effect, Input, OrderState};
 
 pub struct World<'a> {
     company: &'a Company,
@@ -47,6 +47,7 @@ impl<'a> World<'a> {
                 }
             }
             Effect::Hold(true) => self.later(now, 30, Input::Release),
+            Effect::Alert(alert) if alert.kind == ALLERGY_HOLD => self.later(now, 30, Input::Serve),
             _ => {}
         }
     }

@@ -2,7 +2,7 @@
 
 use super::Candidate;
 use crate::ledger::Progress;
-use crate::scenario::Change;
+use crate::scenario::{By, Change};
 
 pub fn object(candidate: &Candidate) -> Option<String> {
     let (scene, rule) = (candidate.scene, &candidate.kind().rule);
@@ -14,6 +14,10 @@ pub fn object(candidate: &Candidate) -> Option<String> {
     }
     if rule.stage.is_some() && candidate.subject.lines.is_empty() {
         return Some("nothing is due for it".to_owned());
+    }
+    let mut entries = candidate.subject.entries.iter().filter_map(|&id| scene.ledger.entry(id));
+    if rule.by == Some(By::Robot) && entries.any(|entry| scene.ledger.is_held_back(entry, &candidate.repertoire.menu)) {
+        return Some("it clashes with an allergy, and waits for staff".to_owned());
     }
     scene.bar(candidate.repertoire, candidate.token, candidate.subject)
 }

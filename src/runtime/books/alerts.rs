@@ -50,6 +50,10 @@ impl Alerts {
         Some(alert)
     }
 
+    pub fn withdraw_kind(&mut self, kind: &str) {
+        self.0.iter_mut().filter(|it| it.kind == kind).for_each(|it| it.is_closed = true);
+    }
+
     /// The trouble with this order, command or part has passed.
     pub fn withdraw(&mut self, about: &str) {
         self.0.iter_mut().filter(|it| it.about.as_deref() == Some(about)).for_each(|it| it.is_closed = true);

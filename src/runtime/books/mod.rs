@@ -15,7 +15,7 @@ use serde_json::json;
 
 use crate::journal::{Journal, Kind, Record};
 use crate::mqtt::wire;
-use crate::visit::{CommandId, VisitId};
+use crate::visit::CommandId;
 
 /// What the passing of time calls for.
 #[derive(Debug)]
@@ -23,13 +23,7 @@ pub enum Duty {
     SendOrder(serde_json::Value),
     SendCommand(wire::Command),
     SendCancel(CommandId),
-    Alert {
-        kind: &'static str,
-        about: String,
-        text: String,
-    },
-    /// The guest of this visit should know that their order has not gone through.
-    TellWaiting(VisitId),
+    Alert { kind: &'static str, about: String, text: String },
 }
 
 #[derive(Clone)]

@@ -11,7 +11,7 @@ use super::resend::Resend;
 use crate::mqtt::wire;
 use crate::visit::{Order, OrderId, OrderState, VisitId};
 
-/// After this much silence the guest and staff should know.
+/// After this much silence staff should know.
 const PATIENCE: Duration = Duration::from_secs(5);
 /// How long a ready order stays open once its visit has ended, for a kitchen that never reports it collected.
 const SHELF_TIME: Duration = Duration::from_secs(600);
@@ -186,7 +186,6 @@ impl Orders {
                     about,
                     text: format!("No kitchen has answered order {number}."),
                 });
-                duties.extend((!open.order.is_details_only()).then(|| Duty::TellWaiting(open.order.visit.clone())));
             }
         }
         duties

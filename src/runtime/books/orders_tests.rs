@@ -21,10 +21,10 @@ fn it_is_resent_ever_more_slowly_and_at_last_waits_for_staff() {
         log.extend(orders.duties(now, false).into_iter().map(|duty| match duty {
             Duty::SendOrder(_) => now.as_secs().to_string(),
             Duty::Alert { kind, .. } => format!("{kind} at {}", now.as_secs()),
-            _ => "tell".to_owned(),
+            other => panic!("{other:?}"),
         }));
     }
-    assert_eq!(log, ["0", "2", "unanswered at 5", "tell", "6", "14", "30", "60", "90", "old-order at 100"]);
+    assert_eq!(log, ["0", "2", "unanswered at 5", "6", "14", "30", "60", "90", "old-order at 100"]);
     let later = Duration::from_secs(5000);
     orders.send_again(later, &id).unwrap();
     assert!(matches!(&orders.duties(later, false)[..], [Duty::SendOrder(order)] if order["id"] == id.0));

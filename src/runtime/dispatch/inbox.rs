@@ -22,7 +22,7 @@ impl Dispatch {
     pub fn hear(&mut self, now: Duration, event: LinkEvent, journal: &Journal) -> Option<News> {
         let message = match event {
             LinkEvent::Received(message) => message,
-            LinkEvent::Connected => return Some(self.reconnect()),
+            LinkEvent::Connected => return Some(self.reconnect(now)),
             LinkEvent::Foreign { .. } => return None,
             LinkEvent::Lost => {
                 self.is_connected = Some(false);
@@ -35,11 +35,19 @@ impl Dispatch {
             Channel::Input | Channel::Control => return Some(News::Request(message)),
             Channel::OrderStatus => self.hear_order_status(now, message.read()?, journal),
             Channel::Results => self.hear_result(now, message.read()?),
-            Channel::Hold => self.hold.hear(&message.read()?, message.retained),
+            Channel::Hold => {
+                // Commands have waited for this.
+                if self.hold.is_in_doubt() {
+                    self.books.errands.hurry();
+                }
+                self.hold.hear(now, &message.read()?, message.retained)
+            }
             Channel::Observations => self.hear_observation(from, message.read()?),
             channel => {
                 match channel {
-                    Channel::Status if *from == self.site.id => self.hear_own_status(message.read()?, message.retained),
+                    Channel::Status if *from == self.site.id => {
+                        self.hear_own_status(now, message.read()?, message.retained)
+                    }
                     Channel::Status => self.hear_robot_status(now, message.read()?),
                     Channel::Numbers => self.claims.hear(now, from.clone(), message.read()?),
                     Channel::Stock if self.stock.merge(&message.read()?) => self.publish_stock(),
@@ -52,10 +60,10 @@ impl Dispatch {
     }
 
     /// The broker may have lost all that it held.
-    fn reconnect(&mut self) -> News {
+    fn reconnect(&mut self, now: Duration) -> News {
         self.is_connected = Some(true);
-        self.hold.repeat();
-        self.send_hold();
+        self.hold.reconnect(now);
+        self.send_hold(now);
         self.books.alerts.withdraw(BROKER);
         self.books.orders.hurry();
         self.books.errands.hurry();
@@ -115,9 +123,16 @@ impl Dispatch {
     }
 
     /// A retained status may be an earlier run's. One that comes live from another instance is a second kiosk's.
-    fn hear_own_status(&mut self, status: wire::Status, is_retained: bool) {
-        if is_retained || (status.online && status.instance == self.link.instance) {
+    fn hear_own_status(&mut self, now: Duration, status: wire::Status, is_retained: bool) {
+        if is_retained {
             return;
+        }
+        if status.online && status.instance == self.link.instance {
+            // A broker sends what it has retained before it echoes our own announcement.
+            if self.hold.is_in_doubt() {
+                self.books.errands.hurry();
+            }
+            return self.hold.catch_up(now);
         }
         if !status.online {
             // The last will of an earlier connection, or of a twin, has made this kiosk look dead.

@@ -13,12 +13,12 @@ use super::describe_command;
 use super::hold::HoldSwitch;
 use super::profile::{KitchenChoice, RobotChoice};
 use super::recorder::fact;
-use super::recovery::{CLAIM, HELD, STOCK};
+use super::recovery::{self, CLAIM, STOCK};
 use super::shop::{Claims, Stock};
 use super::site::Site;
 use crate::journal::{Journal, Kind, Record};
 use crate::mqtt::{Broker, Channel, DeviceId, Link, random_id, wire};
-use crate::visit::{Command, CommandId, CommandState, Effect, Input, VisitId};
+use crate::visit::{Command, CommandId, CommandState, Effect, Input, STOP, VisitId};
 use crate::web::Part;
 
 /// What alerts about these are withdrawn by.
@@ -53,6 +53,7 @@ impl Dispatch {
         broker: &Broker,
         site: Site,
         books: Books,
+        mut hold: HoldSwitch,
         journal: &Journal,
         now: Duration,
     ) -> anyhow::Result<Self> {
@@ -62,8 +63,7 @@ impl Dispatch {
             robot.iter().flat_map(|id| [Channel::Hold, Channel::Status, Channel::Results].map(|it| id.topic(it)));
         let topics = own.into_iter().chain(robots).chain([Stock::topic()]).map(|topic| topic.to_string());
         let filters = topics.chain([Channel::Observations, Channel::Numbers].map(Channel::of_everyone)).collect();
-        let mut hold = HoldSwitch::default();
-        hold.set(now, journal.record(Kind::Fact, HELD)?.unwrap_or_default());
+        hold.reconnect(now);
         Ok(Self {
             link: Link::open(broker, &site.id, wire::DeviceKind::Kiosk, filters),
             stock: journal.record(Kind::Fact, STOCK)?.unwrap_or_default(),
@@ -102,7 +102,7 @@ impl Dispatch {
 
     /// Everything here as the journal should have it.
     pub fn take_records(&mut self) -> Vec<Record> {
-        let facts = [fact(HELD, &self.hold.is_held()), fact(STOCK, &self.stock), fact(CLAIM, &self.claims.own)];
+        let facts = [fact(recovery::HOLD, &self.hold), fact(STOCK, &self.stock), fact(CLAIM, &self.claims.own)];
         self.books.take_records().into_iter().chain(facts).collect()
     }
 
@@ -131,11 +131,11 @@ impl Dispatch {
 
     pub fn set_hold(&mut self, now: Duration, held: bool) {
         self.hold.set(now, held);
-        self.send_hold();
+        self.send_hold(now);
     }
 
-    fn send_hold(&mut self) {
-        if let Some((robot, hold)) = self.robot.as_ref().zip(self.hold.take_unsent()) {
+    fn send_hold(&mut self, now: Duration) {
+        if let Some((robot, hold)) = self.robot.as_ref().zip(self.hold.take_due(now)) {
             self.link.publish(&robot.id.topic(Channel::Hold), &hold);
         }
     }
@@ -168,38 +168,45 @@ impl Dispatch {
     }
 
     /// Sends whatever is due, a hold before all else, and tells a person about silences. While the journal is behind,
-    /// no command goes out. Gives the visits whose guests should know that their order is waiting.
-    pub fn flush(&mut self, now: Duration, is_journaled: bool) -> Vec<VisitId> {
-        self.send_hold();
+    /// no command goes out.
+    pub fn flush(&mut self, now: Duration, is_journaled: bool) {
+        self.send_hold(now);
+        if !self.hold.is_held() {
+            self.books.alerts.withdraw_kind(STOP);
+            self.books.alerts.withdraw(HOLD);
+        }
         if self.hold.complains_at.take_if(|at| *at <= now).is_some() && self.robot.is_some() {
             self.alert("stop-unconfirmed", "The robot has not confirmed the stop. Go and stop it by hand.", Some(HOLD));
         }
         if self.claims.moves_at.is_some_and(|at| at <= now) {
             self.stake_claim(false);
         }
-        let mut duties = self.books.orders.duties(now, self.is_connected == Some(false));
+        let mut duties = self.books.orders.duties(now, self.is_cut_off());
         let clock = self.robot.as_ref().and_then(|robot| robot.clock);
         duties.extend(self.books.errands.duties(now, &self.site.id, clock, self.hold.is_held()));
         let to_robot = |dispatch: &Self, channel, payload| {
             dispatch.robot.iter().for_each(|robot| dispatch.link.publish(&robot.id.topic(channel), &payload));
         };
-        let mut waiting = Vec::new();
         for duty in duties {
             match duty {
                 Duty::SendOrder(order) => self.publish(Channel::Orders, &order),
-                Duty::SendCommand(command) if is_journaled => to_robot(self, Channel::Commands, json!(command)),
+                Duty::SendCommand(command) if is_journaled && !self.hold.is_in_doubt() => {
+                    to_robot(self, Channel::Commands, json!(command));
+                }
                 Duty::SendCommand(_) => {}
                 Duty::SendCancel(id) => to_robot(self, Channel::Cancel, json!(wire::Cancel { id })),
                 Duty::Alert { kind, about, text } => self.alert(kind, &text, Some(&about)),
-                Duty::TellWaiting(visit) => waiting.push(visit),
             }
         }
-        waiting
+    }
+
+    pub fn is_cut_off(&self) -> bool {
+        self.is_connected == Some(false)
     }
 
     pub fn deadline(&self) -> Option<Duration> {
         let books = [self.books.orders.deadline(), self.books.errands.deadline()];
-        books.into_iter().chain([self.hold.complains_at, self.claims.moves_at]).flatten().min()
+        books.into_iter().chain([self.hold.sends_at, self.hold.complains_at, self.claims.moves_at]).flatten().min()
     }
 
     /// Whether the robot has a command of this kiosk's, or is carrying out another's.

@@ -8,7 +8,7 @@ use crate::mqtt::wire::{self, Control, ControlResult, Stamp};
 use crate::mqtt::{Channel, random_id};
 use crate::problem::did_you_mean;
 use crate::runtime::Kiosk;
-use crate::visit::{CommandId, CommandState, Input, OrderId};
+use crate::visit::{ALLERGY_HOLD, CommandId, CommandState, Input, OrderId};
 
 /// For words that are said aloud or go to the kitchen.
 const LONGEST_TEXT: usize = 500;
@@ -53,6 +53,12 @@ impl Live {
             Control::TakeOver => self.apply(Input::TakeOver(true)),
             Control::HandBack => self.apply(Input::TakeOver(false)),
             Control::Direct { proposal } => self.apply(Input::Direct { index: proposal, turn: stamp.turn }),
+            Control::Serve => self.apply(Input::Serve),
+            Control::Acknowledge { alert }
+                if books.alerts.open().any(|it| it.id == alert && it.kind == ALLERGY_HOLD) =>
+            {
+                Err("that dish waits until it is served or taken off".to_owned())
+            }
             Control::Acknowledge { alert } => {
                 let alert = books.alerts.acknowledge(&alert).ok_or("that alert is not open")?;
                 let is_ours = alert.visit.as_ref() == Some(self.kiosk.visit.id());

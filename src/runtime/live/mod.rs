@@ -22,7 +22,7 @@ use super::site::Site;
 use super::sound::{Cue, Sound};
 use crate::journal::Journal;
 use crate::mqtt::Broker;
-use crate::visit::{Effect, Input, OrderState};
+use crate::visit::{ALLERGY_HOLD, Effect, Input, OrderState};
 use crate::web::{self, Feed};
 
 const METRICS_PERIOD: Duration = Duration::from_secs(10);
@@ -58,8 +58,8 @@ pub struct Live {
 impl Live {
     pub(super) fn start(site: Site, kiosk: &Kiosk, sound: Sound, broker: &Broker, journal: Journal) -> Result<Self> {
         let requests = requests::Requests::recall(&journal)?;
-        let Recovery { clock, books, mut recorder, fresh, resumed } = recover(journal, kiosk, site.long_outage)?;
-        let dispatch = Dispatch::connect(broker, site, books, &recorder.journal, clock.now())?;
+        let Recovery { clock, books, hold, mut recorder, fresh, resumed } = recover(journal, kiosk, site.long_outage)?;
+        let dispatch = Dispatch::connect(broker, site, books, hold, &recorder.journal, clock.now())?;
         recorder.keep([fact(CLOCK, &clock)]);
         let mut metrics_timer = interval(METRICS_PERIOD);
         metrics_timer.set_missed_tick_behavior(MissedTickBehavior::Delay);
@@ -125,7 +125,8 @@ impl Live {
             }
             Some(event) = self.sound.events.recv() => match self.sound.hear(event) {
                 Some(Cue::Input(input)) => self.tell(input),
-                Some(Cue::Lost(text)) => self.dispatch.alert("device", &text, None),
+                Some(Cue::Lost { device, text }) => self.dispatch.alert("device", &text, Some(device)),
+                Some(Cue::Found { device }) => self.dispatch.books.alerts.withdraw(device),
                 None => {}
             },
             () = sleep(wait.unwrap_or_default()), if wait.is_some() => {}
@@ -170,6 +171,12 @@ impl Live {
         }
         if self.kiosk.visit.carried().numbers.block != block {
             self.tell(Input::NumberFrom { block });
+        }
+        if self.kiosk.visit.is_cut_off() != self.dispatch.is_cut_off() {
+            self.tell(Input::Link(!self.dispatch.is_cut_off()));
+        }
+        if self.kiosk.view().order.iter().all(|line| !line.held_back) {
+            self.dispatch.books.alerts.withdraw_kind(ALLERGY_HOLD);
         }
         self.dispatch.books.orders.close_finished(self.clock.now(), self.kiosk.visit.id());
         self.store_and_send();

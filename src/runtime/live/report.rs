@@ -48,7 +48,12 @@ impl Live {
         self.reports.metrics.count(input, effects, took);
         let is_slight = matches!(
             input,
-            Input::Tick | Input::Touch | Input::SpeechStarted | Input::Heard(None) | Input::NumberFrom { .. }
+            Input::Tick
+                | Input::Touch
+                | Input::SpeechStarted
+                | Input::Heard(None)
+                | Input::NumberFrom { .. }
+                | Input::Link(_)
         );
         if !is_slight || !effects.is_empty() || has_new_options {
             let mut turn = json!(self.kiosk.answer(effects));

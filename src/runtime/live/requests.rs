@@ -58,8 +58,7 @@ impl Requests {
     /// Knows the ids that were acted on before a restart.
     pub fn recall(journal: &Journal) -> anyhow::Result<Self> {
         let mut requests = Self::default();
-        let ids = journal.latest_inputs(RECALLED_INPUTS)?.into_iter().filter_map(|entry| entry.request);
-        ids.for_each(|id| requests.answered.insert(&id, Ok(())));
+        journal.latest_requests(RECALLED_INPUTS)?.iter().for_each(|id| requests.answered.insert(id, Ok(())));
         Ok(requests)
     }
 }
@@ -81,15 +80,22 @@ impl Live {
                 self.sound.set_volume(Some(level));
                 return Ok(());
             }
+            Gesture::Press(Button::CarryOn) if matches!(self.dispatch.site.robot, RobotChoice::Real(_)) => {
+                return Err("only staff can let the robot go on".to_owned());
+            }
+            Gesture::Press(Button::CarryOn) => Input::Release,
+            // The visit is out of sight, behind the word of the stop.
+            _ if self.dispatch.hold.is_held() => return Err("please wait until the robot may go on".to_owned()),
+            Gesture::Press(Button::NextGuest) if !self.kiosk.visit.can_clear() => {
+                return Err("something is still to be served here; please call staff".to_owned());
+            }
+            Gesture::Press(Button::NextGuest) => Input::Reset,
+            Gesture::Allergy(allergy) => Input::Allergy(allergy),
             Gesture::Line { old, new } => Input::SetLine { old, new },
             Gesture::Say(words) => Input::Say { words, may_proceed: true },
             Gesture::Choose(index) => Input::Choose { index, turn },
             Gesture::Pick(item) => Input::Pick { item },
             Gesture::Press(Button::Cancel) => Input::Cancel,
-            Gesture::Press(Button::CarryOn) if matches!(self.dispatch.site.robot, RobotChoice::Real(_)) => {
-                return Err("only staff can let the robot go on".to_owned());
-            }
-            Gesture::Press(Button::CarryOn) => Input::Release,
         };
         self.once(id, |live| live.check_visit(visit).and_then(|()| live.apply(input)))
     }

@@ -4,7 +4,8 @@ use std::time::Instant;
 
 use super::{Live, Step};
 use crate::journal::Entry;
-use crate::runtime::recorder::{deeds, fact};
+use crate::runtime::Kiosk;
+use crate::runtime::recorder::{decisions, deeds, fact};
 use crate::runtime::recovery::CARRIED;
 use crate::visit::{Effect, Input, STOP};
 
@@ -29,15 +30,14 @@ impl Live {
         }
         self.hold_for_stop(input == Input::Stop);
         // Apart, so that each input belongs to one visit.
-        if self.kiosk.visit.is_for_next_visit(&input) {
-            self.apply(Input::Reset)?;
+        for first in self.kiosk.visit.before_next_guest(&input) {
+            self.apply(first)?;
             self.take_over_from_reload();
         }
         let (visit, turn_before) = (self.kiosk.visit.id().clone(), self.kiosk.visit.carried().turn);
-        let effects = self.step_and_store(&input, request)?;
+        let (effects, mut follow_ups) = self.step_and_store(&input, request)?;
         self.hold_for_stop(effects.iter().any(|effect| matches!(effect, Effect::Chosen(choice) if choice.act == STOP)));
 
-        let mut follow_ups = Vec::new();
         for effect in &effects {
             self.sound.perform(effect);
             follow_ups.extend(self.dispatch.send(effect, &visit));
@@ -68,21 +68,31 @@ impl Live {
         }
     }
 
-    /// A step that places an order is taken back if the order cannot be stored.
-    fn step_and_store(&mut self, input: &Input, request: Option<String>) -> Result<Vec<Effect>, String> {
+    /// A step that places an order is taken back if the order cannot be stored. Gives the effects, and any
+    /// inputs that must follow them.
+    fn step_and_store(&mut self, input: &Input, request: Option<String>) -> Result<(Vec<Effect>, Vec<Input>), String> {
         let (now, before) = (self.clock.now(), self.kiosk.clone());
         self.recorder.prepare(&self.kiosk);
-        let effects = self.kiosk.step(now, input.clone()).map_err(|refusal| refusal.to_string())?;
+        let mut effects = self.kiosk.step(now, input.clone()).map_err(|refusal| refusal.to_string())?;
         let places = effects.iter().any(|effect| matches!(effect, Effect::Order(order) if !order.is_details_only()));
         let undo = places.then(|| (self.recorder.mark(), self.dispatch.books.clone()));
 
         effects.iter().for_each(|effect| self.dispatch.enter(now, effect));
-        self.recorder.note(Entry { at: now, input: input.clone(), request, deeds: deeds(&effects) }, &self.kiosk);
+        let allergies = |kiosk: &Kiosk| kiosk.visit.scene().ledger.allergies.clone();
+        let has_new_allergy = allergies(&self.kiosk).iter().any(|it| !allergies(&before).contains(it));
+        let entry =
+            Entry { at: now, input: input.clone(), request, deeds: deeds(&effects), decisions: decisions(&effects) };
+        self.recorder.note(entry, &self.kiosk, has_new_allergy);
         if places || before.visit.id() != self.kiosk.visit.id() {
             self.recorder.keep([fact(CARRIED, &self.kiosk.visit.carried())]);
         }
         let is_stored = self.store();
-        let Some((mark, books)) = undo.filter(|_| !is_stored) else { return Ok(effects) };
+        let Some((mark, books)) = undo.filter(|_| !is_stored) else {
+            let is_unsaved = has_new_allergy && !is_stored;
+            // "Noted" would not be so.
+            effects.retain(|effect| !(is_unsaved && matches!(effect, Effect::Say(_))));
+            return Ok((effects, Vec::from_iter(is_unsaved.then_some(Input::AllergyUnsaved))));
+        };
         self.recorder.take_back(mark);
         (self.kiosk, self.dispatch.books) = (before, books);
         self.dispatch.alert(
@@ -115,9 +125,7 @@ impl Live {
                 }
             }
         }
-        if self.dispatch.flush(self.clock.now(), is_stored).contains(self.kiosk.visit.id()) {
-            self.tell(Input::Announce(self.kiosk.scenario().announcements.order_waiting.clone()));
-        }
+        self.dispatch.flush(self.clock.now(), is_stored);
         if is_stored {
             self.store();
         }

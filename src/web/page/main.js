@@ -2,6 +2,7 @@
 
 /** @import { Menu, Screen, Send, Update } from "./types.js" */
 
+import { showAllergies } from "./allergies.js";
 import { resetComfort, showComfort } from "./comfort.js";
 import { openDish } from "./dish.js";
 import { byId } from "./dom.js";
@@ -10,6 +11,7 @@ import { showMenu } from "./menu.js";
 import { showOptions, turnPage } from "./options.js";
 import { showOrder } from "./order.js";
 import { coverVisit, openSheet, toggleSheet } from "./sheet.js";
+import { watchTaps } from "./shield.js";
 import { connect } from "./socket.js";
 import { showLevel, showNotice, showSpeech, showStatus } from "./status.js";
 
@@ -19,10 +21,12 @@ const LOOKING_MS = 60_000;
 /** @type {Screen | undefined} */
 let screen;
 /** @type {Menu} */
-let menu = { items: [], options: [] };
+let menu = { items: [], options: [], allergens: [] };
 /** @type {string[]} */
 let pictures = [];
 let looking = 0;
+/** The visit that a touch after its goodbye has ended. The page is already the next guest's. */
+let forgotten = "";
 
 const words = /** @type {HTMLInputElement} */ (byId("words"));
 const transmit = connect(receive, () => {
@@ -33,7 +37,10 @@ const transmit = connect(receive, () => {
 /** @type {Send} */
 function send(gesture) {
   const id = crypto.getRandomValues(new Uint32Array(2)).join("-");
-  if (screen) transmit({ id, visit: screen.view.visit, turn: screen.view.turn, ...gesture });
+  if (!screen) return;
+  const { visit, turn } = screen.view;
+  if (visit !== forgotten) transmit({ id, visit, turn, ...gesture });
+  else if (!("choose" in gesture)) transmit({ id, ...gesture });
 }
 
 /** @param {Update} update */
@@ -46,7 +53,7 @@ function receive(update) {
   if ("level" in update) showLevel(update.level);
   if ("notice" in update) showNotice(update.notice);
   if ("screen" in update) {
-    const isNewGuest = screen?.view.started && screen.view.visit !== update.screen.view.visit;
+    const isNewGuest = screen?.view.started && ![update.screen.view.visit, forgotten].includes(screen.view.visit);
     screen = update.screen;
     if (isNewGuest) forgetGuest();
     byId("offline").hidden = true;
@@ -74,6 +81,10 @@ function forgetGuest() {
 
 function notePresence() {
   send({ press: "screen" });
+  if (screen?.view.parted && screen.view.visit !== forgotten) {
+    forgotten = screen.view.visit;
+    forgetGuest();
+  }
   clearTimeout(looking);
   looking = setTimeout(() => screen?.view.started || forgetGuest(), LOOKING_MS);
 }
@@ -85,6 +96,7 @@ function draw() {
   const { currency } = screen.view;
   showOrder(screen, (line) => openDish({ menu, currency, send }, line.item, line));
   showMenu(menu, pictures, screen.view, send);
+  showAllergies(menu, screen.view, send);
   showComfort(screen, send, draw);
   showOptions(screen.view, send);
   showSpeech(screen);
@@ -111,7 +123,15 @@ for (const sheet of ["menu", "comfort"]) {
   onTap(`open-${sheet}`, () => toggleSheet(sheet));
   onTap(`close-${sheet}`, () => openSheet(null));
 }
+for (const sheet of ["allergy", "clearing"]) onTap(`close-${sheet}`, () => openSheet(null));
+onTap("open-allergies", () => openSheet("allergy"));
+onTap("next-guest", () => openSheet("clearing"));
+onTap("clear-visit", () => {
+  send({ press: "next_guest" });
+  openSheet(null);
+});
 startKeyboard();
+watchTaps();
 
 byId("typing").addEventListener("submit", (event) => {
   event.preventDefault();

@@ -3,14 +3,26 @@
 /** @import { Option, Send, View } from "./types.js" */
 
 import { byId, element, fit, redraw } from "./dom.js";
+import { shield } from "./shield.js";
 
 const PAGE_SIZE = 5;
 
-/** A new card ignores taps for this long, or the second half of a double tap could send an order unread. */
+/** A card that has just come into view ignores taps for this long, since nobody could have read it. */
 const SETTLE_MS = 400;
 
 let page = 0;
 let turn = -1;
+let settling = 0;
+
+export function settleCards() {
+  const disable = (/** @type {boolean} */ isDisabled) => {
+    for (const card of byId("options").querySelectorAll("button")) card.disabled = isDisabled;
+  };
+  disable(true);
+  shield();
+  clearTimeout(settling);
+  settling = setTimeout(() => disable(false), SETTLE_MS);
+}
 
 export function turnPage() {
   page += 1;
@@ -28,18 +40,18 @@ export function showOptions(view, send) {
   const answersWords = view.heard !== null;
   byId("more").hidden = view.options.length <= PAGE_SIZE || !(view.started || answersWords);
   byId("cancel").hidden = !answersWords;
+  byId("next-guest").hidden = answersWords || !view.can_clear || view.parted;
 
-  redraw("options", [turn, page, shown, answersWords], () =>
+  const isNew = redraw("options", [turn, page, shown, answersWords], () =>
     shown.map((option, offset) => {
       const index = first + offset;
       const best = answersWords ? view.options[0] : undefined;
       const button = card(option, index, best);
-      button.disabled = true;
-      setTimeout(() => button.removeAttribute("disabled"), SETTLE_MS);
       button.addEventListener("click", () => send({ choose: index }));
       return element("li", "", button);
     }),
   );
+  if (isNew) settleCards();
   showCountdown(view.proceeds_in_ms);
   for (const text of byId("options").querySelectorAll("span")) {
     if (text.className === "text") fit(text, 0.72);

@@ -1,6 +1,6 @@
 // The receipt, the pick-up number and the robot's progress.
 
-/** @import { Line, Screen, View } from "./types.js" */
+/** @import { Line, NamedLine, Screen, View } from "./types.js" */
 
 import { byId, element, money, redraw, setText } from "./dom.js";
 
@@ -28,8 +28,9 @@ export function showOrder({ view, robot_progress: progress }, change) {
   setText("allergies", view.allergies.length > 0 ? `Allergy: ${view.allergies.join(", ")}` : null);
   setText("notes", view.notes.join(" · "));
 
-  byId("order-empty").hidden = view.order.length > 0;
-  if (redraw("lines", view.order, () => view.order.map((line) => row(line, view, change)))) {
+  byId("order-empty").hidden = view.order.length + view.removals.length > 0;
+  const rows = () => [...view.order.map((line) => row(line, view, change)), ...view.removals.map(removalRow)];
+  if (redraw("lines", [view.order, view.removals], rows)) {
     byId("order-scroll").scrollTop = byId("order-scroll").scrollHeight;
   }
   byId("total-row").hidden = view.total === null;
@@ -57,6 +58,17 @@ function row(line, view, change) {
     element("span", "price", view.total === null ? "" : money(line.price, view.currency)),
     element("span", "details", element("span", "", options), stage),
   );
+  if (line.clashes.length > 0) {
+    const waits = line.held_back ? " It waits for staff." : "";
+    made.append(element("span", "clash", `Allergy: ${line.clashes.join(", ")}.${waits}`));
+  } else if (line.unchecked) made.append(element("span", "clash", "Allergens not known. Please ask staff."));
   Object.assign(made, { onclick: () => change(line), disabled: !line.can_change });
   return element("li", "", made);
+}
+
+/** @param {NamedLine} line a sent line that stays ordered until its removal is confirmed */
+function removalRow({ quantity, item }) {
+  const stage = element("span", "stage unsent", "still ordered until you confirm");
+  const parts = [element("span", "quantity", `${quantity}×`), element("span", "name", item)];
+  return element("li", "line removal", ...parts, element("span", "details", stage));
 }

@@ -10,8 +10,8 @@ const LABELS = [
   ["kitchen", "simulated", "Simulated kitchen"],
   ["microphone", "absent", "No microphone"],
   ["speaker", "absent", "No speaker"],
-  ["microphone", "away", "Microphone lost"],
-  ["speaker", "away", "Speaker lost"],
+  ["microphone", "away", "Microphone not working"],
+  ["speaker", "away", "Speaker not working"],
   ["broker", "away", "No connection"],
   ["robot", "away", "Robot offline"],
   ["kitchen", "away", "Waiting for the kitchen"],
@@ -32,9 +32,10 @@ export function showStatus({ title, place, view, health, press_to_talk: pressToT
   setText("title", title);
   setText("place", place);
   const labels = LABELS.filter(([part, state]) => health[part] === state);
-  redraw("labels", [labels, view.staff_called, view.help_coming], () => [
+  redraw("labels", [labels, view.staff_called, view.staff_unreachable, view.help_coming], () => [
     ...labels.map(([, state, text]) => element("li", state === "away" ? "warning" : "", text)),
     ...(view.staff_called ? [element("li", "warning", "Staff called")] : []),
+    ...(view.staff_unreachable ? [element("li", "warning", "Cannot reach staff")] : []),
     ...(view.help_coming && !view.staff_called ? [element("li", "", "Staff are coming")] : []),
   ]);
   byId("press-to-talk").hidden = !pressToTalk || health.microphone !== "ok";

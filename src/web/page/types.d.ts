@@ -10,6 +10,9 @@ export interface Line extends NamedLine {
   price: number;
   stage: string | null;
   can_change: boolean;
+  clashes: string[];
+  unchecked: boolean;
+  held_back: boolean;
 }
 
 export interface Option {
@@ -21,6 +24,8 @@ export interface View {
   visit: string;
   started: boolean;
   ended: boolean;
+  parted: boolean;
+  can_clear: boolean;
   ending_soon: boolean;
   said: string[];
   heard: string | null;
@@ -29,6 +34,7 @@ export interface View {
   proceeds_in_ms: number | null;
   struggling: boolean;
   order: Line[];
+  removals: NamedLine[];
   total: number | null;
   currency: string;
   number: number | null;
@@ -39,6 +45,7 @@ export interface View {
   robot: string | null;
   held: boolean;
   staff_called: boolean;
+  staff_unreachable: boolean;
   help_coming: boolean;
 }
 
@@ -75,6 +82,7 @@ export interface Choice extends Dish {
 export interface Menu {
   items: Dish[];
   options: Choice[];
+  allergens: string[];
 }
 
 export type Update = { menu: Menu } | { screen: Screen } | { level: number } | { notice: string };
@@ -83,9 +91,10 @@ export type Gesture =
   | { say: string }
   | { choose: number }
   | { pick: string }
+  | { allergy: string }
   | { line: { old: NamedLine | null; new: NamedLine | null } }
   | { volume: number }
   | { talk: boolean }
-  | { press: "screen" | "cancel" | "stop" | "call_staff" | "carry_on" };
+  | { press: "screen" | "cancel" | "stop" | "call_staff" | "carry_on" | "next_guest" };
 
 export type Send = (gesture: Gesture) => void;

@@ -1,0 +1,158 @@
+//! The allergies that a guest states or takes back.
+
+use std::ops::Range;
+
+use super::allergy::{self, is_allergen};
+use super::english::{Cue, ENGLISH};
+use super::inflect;
+use super::lexicon::Lexicon;
+use super::token::{self, Pause, Token};
+
+/// The most words that a recognizer splits an allergen into: "sell a ree".
+const MOST_SPLIT: usize = 3;
+
+#[derive(Default)]
+pub struct Stated {
+    pub allergies: Vec<String>,
+    /// What the guest says that they are not allergic to. It is empty when they name nothing.
+    pub denied: Option<Vec<String>>,
+}
+
+/// Takes them out of the tokens, so that an allergy to almonds never orders any.
+pub fn take(lexicon: &Lexicon, tokens: &mut Vec<Token>) -> Stated {
+    let (lists, mut stated) = (&ENGLISH.details, Stated::default());
+    while let Some(cue) = token::find(tokens, &lists.allergic_to).into_iter().next() {
+        let mut foods = Foods { lexicon, tokens };
+        foods.join_split_names(cue.end..foods.tokens.len().min(cue.end + 8));
+        let (mut named, mut length) = foods.list(foods.tokens[cue.end..].iter(), false);
+        if named.is_empty() && tokens[cue.clone()].iter().any(|it| it.word.starts_with("allerg")) {
+            // Whatever it is, it must not be dropped.
+            let is_word = |it: &&Token| !it.is_function_word() && it.pause != Pause::Stop;
+            let words: Vec<&str> = tokens[cue.end..].iter().take_while(is_word).take(2).map(|it| &*it.word).collect();
+            (named, length) = (Vec::from_iter((!words.is_empty()).then(|| words.join(" "))), words.len());
+        }
+        stated.add(tokens, named, cue.start..cue.end + length);
+    }
+    while let Some(cue) = token::find(tokens, &lists.allergy).into_iter().next() {
+        let (count, mut foods) = (tokens.len(), Foods { lexicon, tokens });
+        foods.join_split_names(cue.start.saturating_sub(4)..cue.start);
+        let joined = count - foods.tokens.len();
+        let cue = cue.start - joined..cue.end - joined;
+        let (mut named, before) = foods.list(foods.tokens[..cue.start].iter().rev(), true);
+        named = named.into_iter().rev().map(as_it_is_listed).collect();
+        let mut end = cue.end;
+        // "I have an allergy: sesame."
+        if named.is_empty() {
+            let skipped = foods.tokens[end..].iter().take_while(|it| ["it", "is"].contains(&&*it.word)).count();
+            let (after, length) = foods.list(foods.tokens[end + skipped..].iter(), false);
+            if !after.is_empty() && after.iter().all(|food| lexicon.can_check(food)) {
+                (named, end) = (after, end + skipped + length);
+            }
+        }
+        stated.add(tokens, named, cue.start - before..end);
+    }
+    while let Some(at) = tokens.iter().position(|it| lists.conditions.contains_key(&it.key)) {
+        stated.add(tokens, vec![lists.conditions[&tokens[at].key].clone()], at..at + 1);
+    }
+    for cue in token::find(tokens, &lists.tolerating) {
+        let foods = Foods { lexicon, tokens };
+        let (named, _) = foods.list(foods.tokens[cue.end..].iter(), false);
+        if !named.is_empty() {
+            stated.denied.get_or_insert_default().extend(named);
+        }
+    }
+    stated
+}
+
+impl Stated {
+    /// Takes in one statement, and takes its tokens out.
+    fn add(&mut self, tokens: &mut Vec<Token>, foods: Vec<String>, mut span: Range<usize>) {
+        let is_passed = |at: &usize| ENGLISH.details.before_allergy.has(&tokens[*at].word);
+        let is_joined = |at: &usize| tokens[*at + 1].pause == Pause::None;
+        let lead = (0..span.start).rev().take_while(is_joined).take_while(is_passed).last().unwrap_or(span.start);
+        let denies = |cue: &Range<usize>| {
+            // The "no" of "no I'm allergic to nuts" answers something else.
+            let is_answer = tokens[cue.start].word == "no" && cue.len() == 1 && cue.end < span.start;
+            (lead..=span.start).contains(&cue.end) && tokens[cue.end].pause == Pause::None && !is_answer
+        };
+        let denial = token::find(tokens, &ENGLISH.details.not_allergic).into_iter().find(denies);
+        let is_taken_off = tokens.get(span.end).is_some_and(|it| it.cue() == Some(Cue::Off));
+        if denial.is_some() || is_taken_off {
+            self.denied.get_or_insert_default().extend(foods);
+            span = denial.map_or(lead, |cue| cue.start)..span.end + usize::from(is_taken_off);
+        } else {
+            let new: Vec<String> = foods.into_iter().filter(|food| !self.allergies.contains(food)).collect();
+            self.allergies.extend(new);
+        }
+        token::remove(tokens, span);
+    }
+}
+
+/// A nut allergy is an allergy to nuts.
+fn as_it_is_listed(food: String) -> String {
+    let last = food.rsplit(' ').next().unwrap_or_default();
+    if ENGLISH.allergens.countable.has(last) { inflect::plural(&food) } else { food }
+}
+
+struct Foods<'a> {
+    lexicon: &'a Lexicon,
+    tokens: &'a mut Vec<Token>,
+}
+
+impl Foods<'_> {
+    /// Puts the allergen in the place of each misspelt or misheard one: "diary", "shell fish".
+    fn join_split_names(&mut self, mut span: Range<usize>) {
+        while !span.is_empty() {
+            let at = span.start;
+            let meant = |length: usize| {
+                let run = &self.tokens[at..at + length];
+                let is_unbroken = run[1..].iter().all(|it| it.pause == Pause::None);
+                Some((length, allergy::meant_by(self.lexicon, run).filter(|_| is_unbroken)?))
+            };
+            if let Some((length, word)) = (1..=MOST_SPLIT.min(span.len())).rev().find_map(meant) {
+                let source = self.tokens[at].source.start..self.tokens[at + length - 1].source.end;
+                let token = Token { key: inflect::stem(&word), word, source, number: None, ..self.tokens[at] };
+                self.tokens.splice(at..at + length, [token]);
+                span.end -= length - 1;
+            }
+            span.start += 1;
+        }
+    }
+
+    /// The list of foods that the tokens start with, and how many tokens it takes.
+    fn list<'t>(&self, tokens: impl Iterator<Item = &'t Token>, is_backwards: bool) -> (Vec<String>, usize) {
+        let mut foods: Vec<Vec<&str>> = Vec::new();
+        let (mut length, mut starts_food, mut last_pause) = (0, true, Pause::None);
+        for (at, token) in tokens.enumerate() {
+            let pause = if is_backwards { std::mem::replace(&mut last_pause, token.pause) } else { token.pause };
+            let is_link = matches!(token.cue(), Some(Cue::And | Cue::Or));
+            let is_lead = foods.is_empty()
+                && !is_backwards
+                && pause == Pause::None
+                && (["all", "any", "the", "both"].contains(&token.word.as_str()) || token.is_common() && at < 2);
+            let is_food = is_allergen(&token.word)
+                || !token.is_function_word() && !token.is_common() && !ENGLISH.words.degrees.has(&token.word);
+            // After a comma the guest may be ordering again: "allergic to nuts, latte please".
+            let is_order =
+                pause == Pause::Comma && at > 0 && !is_allergen(&token.word) && self.lexicon.names_item(token);
+            if pause == Pause::Stop && at > 0 || is_order || !(is_link || is_lead || is_food) {
+                break;
+            }
+            let follows_allergen = is_allergen(&token.word)
+                && foods.last().is_some_and(|food| {
+                    food.iter().all(|it| is_allergen(it)) && token.word.ends_with('s') && food[0].ends_with('s')
+                });
+            starts_food |= is_link || pause == Pause::Comma || follows_allergen;
+            if is_food && !is_link {
+                if std::mem::take(&mut starts_food) {
+                    foods.push(Vec::new());
+                }
+                if let Some(food) = foods.last_mut() {
+                    food.insert(if is_backwards { 0 } else { food.len() }, &token.word);
+                }
+                length = at + 1;
+            }
+        }
+        (foods.iter().map(|food| food.join(" ")).collect(), length)
+    }
+}

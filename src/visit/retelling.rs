@@ -1,0 +1,115 @@
+//! Builds a visit up from an account of what happened in it, with the planner silent.
+
+use std::time::Duration;
+
+use super::{Command, Input, Order, Refusal, Visit};
+use crate::language::Details;
+use crate::ledger::EntryId;
+use crate::menu::{Line, NamedLine};
+use crate::options::{Transcript, UseContext};
+use crate::planner::Subject;
+use crate::scenario::{Change, SubjectRule};
+
+/// One thing that is known to have happened.
+pub enum Told {
+    /// A touch, or a report from outside.
+    Input(Input),
+    /// The guest took the option with this wording.
+    Chose(String),
+    /// The kiosk took a step, with what it said or sent in that step.
+    Step { name: String, said: String, orders: Vec<Order>, command: Option<Command> },
+}
+
+impl Visit {
+    /// Orders and commands are taken exactly as told. Only the guest's options are read again.
+    pub fn retell(&mut self, now: Duration, told: Told, embed: super::Embed) -> Result<(), Refusal> {
+        (self.now, self.is_retelling) = (now.max(self.now), true);
+        let outcome = match told {
+            Told::Input(input) => self.take(input),
+            Told::Chose(text) => {
+                self.retell_choice(&text, embed);
+                Ok(())
+            }
+            Told::Step { name, said, orders, command } => self.retell_step(&name, said, &orders, command),
+        };
+        self.outbox.drain();
+        // The guest heard these at the time.
+        let ledger = &mut self.scene.ledger;
+        (ledger.notices, ledger.new_allergy, ledger.uncheckable, ledger.withdrawn) = Default::default();
+        self.is_retelling = false;
+        outcome
+    }
+
+    fn retell_choice(&mut self, text: &str, embed: super::Embed) {
+        let mut transcript = Transcript::read(&self.repertoire, &self.scene, text, 1.0, false);
+        transcript.vector = embed(&[transcript.to_embed()]).concat();
+        let meanings = self.ranker.rank(&self.repertoire, &self.scene, &[transcript], UseContext::Yes).meanings;
+        if let Some(meaning) = meanings.iter().find(|it| it.text == text).or(meanings.first()) {
+            self.said.clear();
+            self.observe(meaning.step.clone());
+        }
+    }
+
+    fn retell_step(
+        &mut self,
+        name: &str,
+        said: String,
+        orders: &[Order],
+        command: Option<Command>,
+    ) -> Result<(), Refusal> {
+        let repertoire = std::sync::Arc::clone(&self.repertoire);
+        let (menu, token) = (&repertoire.menu, repertoire.scenario.step_named(name)?);
+        let rule = repertoire.scenario.rule(token);
+        let subject = match &command {
+            Some(command) if command.args.contains_key("items") => Some(self.carried_by(command)?),
+            None if rule.has(Change::Offer) || rule.subject == Some(SubjectRule::Suggestion) => {
+                let named = repertoire.lexicon.read(menu, &said, &Default::default()).topic.items;
+                Some(Subject::of(named.into_iter().take(1).map(Line::of).collect()))
+            }
+            _ => None,
+        };
+        if rule.has(Change::Place) {
+            let added = orders.iter().flat_map(|it| &it.lines).map(|it| it.line.on(menu)).collect::<Result<_, _>>()?;
+            let entry =
+                |id: &str| self.scene.ledger.entries.iter().map(|it| it.id).find(|&it| self.outbox.line_id(it) == id);
+            let removed =
+                orders.iter().flat_map(|it| &it.removes).filter_map(|it| Some((entry(&it.id)?, it.line.quantity)));
+            let removed = removed.collect();
+            self.scene.ledger.set_confirmed(added, removed);
+        }
+        if let Some(order) = orders.last() {
+            let (name, takeaway, allergies) = (order.name.clone(), order.takeaway, order.allergies.clone());
+            let details = Details { name, takeaway, ..Details::default() };
+            self.scene.ledger.note(&details, menu, &repertoire.scenario.orders);
+            let ledger = &mut self.scene.ledger;
+            ledger
+                .allergies
+                .extend(allergies.into_iter().filter(|it| !ledger.allergies.contains(it)).collect::<Vec<_>>());
+            ledger.count_orders(0);
+            self.scene.number = Some(order.number);
+        }
+        self.outbox.orders.extend(orders.iter().map(|order| order.id.clone()));
+        self.outbox.command = command.map(|command| command.id).or(self.outbox.command.take());
+        self.clocks.note_step(self.now, false);
+        self.scene.perform(&repertoire, &self.scene.plan_as_told(&repertoire, token, subject));
+        if !orders.is_empty() {
+            self.scene.ledger.count_orders(self.outbox.orders.len());
+        }
+        self.said = Vec::from_iter(Some(said).filter(|said| !said.is_empty()));
+        Ok(())
+    }
+
+    /// The sent lines that a command names. Of like ones, it is those furthest on that are not yet done with.
+    fn carried_by(&self, command: &Command) -> Result<Subject, Refusal> {
+        let items =
+            command.args.get("items").and_then(|items| serde_json::from_value::<Vec<NamedLine>>(items.clone()).ok());
+        let mut ids: Vec<EntryId> = Vec::new();
+        for named in items.unwrap_or_default() {
+            let line = named.on(&self.repertoire.menu)?;
+            let owed = self.scene.ledger.owed(&self.repertoire.scenario.orders);
+            let like = owed.filter(|entry| entry.line == line && !ids.contains(&entry.id));
+            ids.extend(like.min_by_key(|entry| std::cmp::Reverse(entry.stage)).map(|entry| entry.id));
+        }
+        Ok(self.scene.subject_of(&ids))
+    }
+}
