@@ -7,7 +7,7 @@ RUFF_FLAGS := --quiet --no-cache --config examples/ruff.toml
 
 ARCHITECTURES := amd64 arm64
 
-.PHONY: run demo test lint build models package schemas test-tools
+.PHONY: run demo test lint build models package schemas test-tools test-recording
 
 # Flags go in ARGS: make run ARGS="--scenario counter"
 run: models
@@ -18,6 +18,10 @@ demo: models
 
 test: test-tools models
 	cargo test --release --locked --no-fail-fast
+
+# A real order through ALSA alone: make test-recording RECORDING=order.wav MENU=menu.csv ITEM=latte
+test-recording: test-tools models
+	cargo test --release --locked --test live a_real_recording -- --ignored
 
 lint: test-tools
 	cargo fmt --check

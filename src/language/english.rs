@@ -1,4 +1,4 @@
-//! The word lists of `english.toml`, as types.
+//! The word lists of `english.toml` and `words.toml`, as types.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::LazyLock;
@@ -6,8 +6,10 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 
 /// The one copy of the lists.
+const TEXT: &str = concat!(include_str!("english.toml"), include_str!("words.toml"));
+
 pub static ENGLISH: LazyLock<English> =
-    LazyLock::new(|| toml::from_str(include_str!("english.toml")).expect("english.toml is checked by every test"));
+    LazyLock::new(|| toml::from_str(TEXT).expect("the word lists are checked by every test"));
 
 /// What a function word or phrase does in an order. `english.toml` lists the words of each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
@@ -271,7 +273,7 @@ mod tests {
 
     #[test]
     fn no_phrase_is_listed_as_two_cues() {
-        let file: toml::Table = toml::from_str(include_str!("english.toml")).unwrap();
+        let file: toml::Table = toml::from_str(TEXT).unwrap();
         let lists: BTreeMap<Cue, List> = file["cues"].clone().try_into().unwrap();
         for (&cue, list) in &lists {
             list.iter().for_each(|phrase| assert_eq!(ENGLISH.cues.get(phrase), Some(cue), "{phrase}"));

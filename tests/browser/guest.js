@@ -19,6 +19,19 @@ const steps = {
   see: (selector) => page.locator(selector).first().waitFor(),
   gone: (selector) => page.locator(selector).first().waitFor({ state: "hidden" }),
   tap: (selector) => page.locator(selector).first().tap(),
+  "tap twice": async ([selector, apart]) => {
+    await page.locator(selector).first().tap({ trial: true });
+    const { x, y, width, height } = await page.locator(selector).first().boundingBox();
+    // The page's clock is set by hand, so that a slow machine cannot part the taps further.
+    await page.clock.install();
+    await page.clock.pauseAt(Date.now() + 60_000);
+    await page.touchscreen.tap(x + width / 2, y + height / 2);
+    await page.locator("#shield").waitFor();
+    await page.locator(".option:has-text('Sends the order')").waitFor();
+    await page.clock.runFor(apart);
+    await page.touchscreen.tap(x + width / 2, y + height / 2);
+    await page.clock.resume();
+  },
   hold: async (selector) => {
     await page.locator(selector).hover();
     await page.mouse.down();

@@ -14,7 +14,7 @@ use crate::process::{DEADLINE, Process, free_port, wait_until};
 
 pub struct Mosquitto {
     pub port: u16,
-    _process: Process,
+    pub process: Process,
     _folder: TempDir,
 }
 
@@ -34,7 +34,7 @@ impl Mosquitto {
         let program = if Path::new("/usr/sbin/mosquitto").exists() { "/usr/sbin/mosquitto" } else { "mosquitto" };
         let process = Process::start(Command::new(program).arg("-c").arg(config).stderr(Stdio::null()));
         wait_until("Mosquitto listens", || TcpStream::connect(("127.0.0.1", port)).is_ok());
-        Self { port, _process: process, _folder: folder }
+        Self { port, process, _folder: folder }
     }
 
     pub fn flag(&self) -> String {

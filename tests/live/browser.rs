@@ -29,6 +29,11 @@ impl Browser {
         self.step("tap", selector);
     }
 
+    /// Two taps on one spot, this many milliseconds apart, whatever is there by the second.
+    pub fn tap_twice(&mut self, selector: &str, apart: u32) {
+        self.step("tap twice", serde_json::json!([selector, apart]));
+    }
+
     pub fn while_holding(&mut self, selector: &str, act: impl FnOnce()) {
         self.step("hold", selector);
         act();

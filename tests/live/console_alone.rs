@@ -5,6 +5,7 @@ use tempfile::TempDir;
 
 use crate::broker::{Mosquitto, Watcher};
 use crate::console::Console;
+use crate::process::wait_until;
 
 fn join(mqtt: &mut Watcher, id: &str, state: Value) {
     mqtt.retain(&format!("{id}/status"), &json!({"online": true, "kind": "kiosk"}));
@@ -50,7 +51,7 @@ fn only_an_open_board_answers_and_a_report_outlasts_a_restart_until_the_kiosk_ha
     page.tap("#cooking button:text('Ready')");
     page.see("#ready :text('soup')");
     let is_stored = || std::fs::read_to_string(state.path().join("unheard.json")).is_ok_and(|it| it.contains("ready"));
-    crate::process::wait_until("the report is stored", is_stored);
+    wait_until("the report is stored", is_stored);
     drop(console);
     page.see("#link:has-text('The console cannot be reached')");
     drop(page);
@@ -96,8 +97,36 @@ fn a_stop_is_unconfirmed_until_the_robot_answers_and_silence_is_never_taken_for_
     assert_eq!(mqtt.next("tray/hold")["held"], false);
     page.see_no("#held .banner");
 
-    drop(broker);
-    page.see("#link:has-text('The broker is away')");
+    drop(console);
+    page.see("#link:has-text('The console cannot be reached')");
     page.tap("#stop");
     page.see(".notice:has-text('Nothing was stopped')");
+}
+
+#[test]
+fn a_stop_outlasts_a_frozen_broker_and_a_restart_and_is_resent_until_the_robot_answers() {
+    let (broker, state) = (Mosquitto::start(), TempDir::new().unwrap());
+    join(&mut Watcher::connect(broker.port), "kiosk", json!({"place": "table 4", "robot": "tray"}));
+    let console = Console::start(&broker, state.path());
+    let mut page = console.open("robots");
+    page.see(":text('tray')");
+
+    broker.process.signal("STOP");
+    page.see("#link:has-text('The broker is away')");
+    page.tap("#stop");
+    page.see("#held:has-text('Stop unconfirmed')");
+    let stored = || std::fs::read_to_string(state.path().join("stops.json")).unwrap_or_default();
+    wait_until("the stop is stored", || stored().contains("tray"));
+    drop((page, console));
+    broker.process.signal("CONT");
+
+    let mut mqtt = Watcher::connect(broker.port);
+    let console = Console::start(&broker, state.path());
+    let hold = mqtt.next("tray/hold");
+    assert_eq!((&hold["held"], &mqtt.next("tray/hold")), (&json!(true), &hold));
+    let mut page = console.open("robots");
+    page.see("#held:has-text('Stop unconfirmed')");
+    mqtt.send("tray/results", json!({"id": hold["id"], "state": "finished"}));
+    page.see("#held:has-text('Stopped.')");
+    wait_until("the stop is forgotten", || !stored().contains("tray"));
 }

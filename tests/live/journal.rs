@@ -11,19 +11,19 @@ use crate::process::{Kiosk, understudy};
 use crate::protocol::REAL_PARTS;
 
 /// A broker and a state folder that outlive the kiosk.
-struct Shop {
+pub struct Shop {
     mosquitto: Mosquitto,
-    folder: TempDir,
-    kiosk: Option<Kiosk>,
+    pub folder: TempDir,
+    pub kiosk: Option<Kiosk>,
 }
 
 impl Shop {
-    fn new() -> Self {
+    pub fn new() -> Self {
         Self { mosquitto: Mosquitto::start(), folder: TempDir::new().unwrap(), kiosk: None }
     }
 
     /// Kills any kiosk, starts one, and gives a watcher that has seen nothing of the old one.
-    fn restart(&mut self, flags: &str) -> Watcher {
+    pub fn restart(&mut self, flags: &str) -> Watcher {
         self.kiosk = None;
         let mut mqtt = Watcher::connect(self.mosquitto.port);
         mqtt.retain("kiosk/status", &json!({"online": false}));
@@ -34,17 +34,25 @@ impl Shop {
         mqtt
     }
 
-    fn database(&self) -> rusqlite::Connection {
+    /// Nothing can be written to the journal for as long as the result is kept.
+    pub fn fill_the_disk(&self) -> rusqlite::Connection {
+        let other_program = self.database();
+        other_program.busy_timeout(Duration::from_secs(60)).unwrap();
+        other_program.execute_batch("BEGIN IMMEDIATE").unwrap();
+        other_program
+    }
+
+    pub fn database(&self) -> rusqlite::Connection {
         rusqlite::Connection::open(self.folder.path().join("journal.sqlite")).unwrap()
     }
 }
 
-fn run(command: &str, folder: &Path) -> (bool, String) {
+pub fn run(command: &str, folder: &Path) -> (bool, String) {
     let output = understudy(command).arg("--state-dir").arg(folder).env("TZ", "UTC").output().unwrap();
     (output.status.success(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
 }
 
-fn items(state: &Value) -> Vec<&str> {
+pub fn items(state: &Value) -> Vec<&str> {
     state["view"]["order"].as_array().into_iter().flatten().map(|line| line["item"].as_str().unwrap()).collect()
 }
 
@@ -74,7 +82,7 @@ fn after_a_crash_the_visit_its_order_and_its_command_go_on_under_the_same_ids() 
     mqtt.send("tray/results", json!({"id": command["id"], "state": "finished"}));
     mqtt.expect("tray/commands", |next| next["action"] == "deliver");
 
-    let (is_same, replay) = run("replay last", shop.folder.path());
+    let (is_same, replay) = run("replay last --rerun", shop.folder.path());
     for part in [
         "typed \"A lemonade, please.\"",
         "waiter says read-back: goal",
@@ -114,9 +122,7 @@ fn an_order_that_cannot_be_stored_is_refused_aloud_and_can_be_placed_once_it_can
     let mut shop = Shop::new();
     let mut mqtt = shop.restart("--scenario counter");
     mqtt.say_and_choose("a blueberry muffin");
-    let other_program = shop.database();
-    other_program.busy_timeout(Duration::from_secs(60)).unwrap();
-    other_program.execute_batch("BEGIN IMMEDIATE").unwrap();
+    let other_program = shop.fill_the_disk();
 
     mqtt.send("kiosk/input", json!({"say": "Yes."}));
     mqtt.send("kiosk/input", json!({"choose": 0}));
@@ -128,19 +134,63 @@ fn an_order_that_cannot_be_stored_is_refused_aloud_and_can_be_placed_once_it_can
     drop(other_program);
     mqtt.send("kiosk/input", json!({"choose": 0}));
     assert_eq!(mqtt.next("kiosk/orders")["number"], 1);
-    assert!(run("replay all", shop.folder.path()).0);
+    assert!(run("replay all --rerun", shop.folder.path()).0);
 }
 
 #[test]
-fn a_visit_that_reruns_otherwise_is_reported_and_its_order_still_goes_out() {
+fn a_visit_is_kept_exactly_after_its_replies_are_reworded() {
+    let mut shop = Shop::new();
+    let mut mqtt = shop.restart("");
+    mqtt.say_and_choose("I am allergic to sesame.");
+    mqtt.place_order("A lemonade, please.");
+    let order = mqtt.next("kiosk/orders");
+    mqtt.say_and_choose("Two lasagnes with parmesan, please.");
+    let before = mqtt.expect("kiosk/state", |state| items(state).len() == 2);
+    shop.kiosk = None;
+    // As if an earlier version had put everything in other words.
+    let reword = "UPDATE inputs SET body = replace(replace(body, 'said: ', 'said: Aye. '), 'chose ', 'chose 1')";
+    assert!(shop.database().execute(reword, []).unwrap() > 0);
+    let (is_printed, replay) = run("replay last", shop.folder.path());
+    assert!(is_printed && replay.contains("said: Aye."), "{replay}");
+    let (is_same, replay) = run("replay last --rerun", shop.folder.path());
+    assert!(!is_same && replay.contains("differs from what happened"), "{replay}");
+
+    let mut mqtt = shop.restart("");
+    let is_read_back = |state: &Value| state["view"]["said"].to_string().contains("lasagnes");
+    let after = mqtt.expect("kiosk/state", is_read_back);
+    for field in ["visit", "order", "allergies", "total"] {
+        assert_eq!(after["view"][field], before["view"][field]);
+    }
+    assert_eq!(mqtt.next("kiosk/orders"), order);
+    mqtt.say_and_choose("Yes, that's right.");
+    let next = mqtt.expect("kiosk/orders", |next| next["id"] != order["id"]);
+    assert_eq!((&next["lines"][0]["quantity"], &next["allergies"]), (&json!(2), &json!(["sesame"])));
+}
+
+#[test]
+fn an_input_that_cannot_be_read_costs_neither_the_start_nor_the_open_visit() {
+    let mut shop = Shop::new();
+    let mut mqtt = shop.restart("--scenario counter");
+    mqtt.place_order("An espresso, please.");
+    mqtt.command(json!({"command": "reset"}));
+    mqtt.say_and_choose("A croissant, please.");
+    shop.kiosk = None;
+    assert!(shop.database().execute("UPDATE inputs SET body = replace(body, '\"say\"', '\"sing\"')", []).unwrap() > 0);
+
+    let mut mqtt = shop.restart("--scenario counter");
+    mqtt.expect("kiosk/state", |state| items(state) == ["croissant"]);
+    let (is_printed, replay) = run("replay all", shop.folder.path());
+    assert!(is_printed && replay.contains("an input that cannot be read"), "{replay}");
+}
+
+#[test]
+fn a_visit_whose_state_cannot_be_read_is_reported_and_its_order_still_goes_out() {
     let mut shop = Shop::new();
     let mut mqtt = shop.restart("");
     mqtt.place_order("A lemonade, please.");
     let order = mqtt.next("kiosk/orders");
     shop.kiosk = None;
-    shop.database().execute("UPDATE inputs SET body = replace(body, 'step: waiter', 'step: butler')", []).unwrap();
-    let (is_same, replay) = run("replay last", shop.folder.path());
-    assert!(!is_same && replay.contains("differs from what happened"), "{replay}");
+    assert_eq!(shop.database().execute("UPDATE visits SET state = json_set(state, '$.version', 99)", []), Ok(1));
 
     let mut mqtt = shop.restart("");
     mqtt.expect("kiosk/alerts", |alert| alert["kind"] == "visit-lost");

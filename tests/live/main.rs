@@ -5,9 +5,11 @@
 // Clippy allows `unwrap` in test functions, but does not count their helpers.
 #![allow(clippy::unwrap_used)]
 
+mod allergies;
 mod bad_input;
 mod broker;
 mod browser;
+mod cards;
 mod chaos;
 mod console;
 mod console_alone;
@@ -20,6 +22,7 @@ mod journal;
 mod peer;
 mod process;
 mod protocol;
+mod released;
 mod robots;
 mod screen;
 mod security;
@@ -27,3 +30,4 @@ mod service;
 mod speech;
 mod stop;
 mod studio;
+mod truth;

@@ -17,6 +17,10 @@ impl Process {
         let program = command.get_program().to_owned();
         Self(command.spawn().unwrap_or_else(|error| panic!("cannot start {program:?} ({error}); run `make test`")))
     }
+
+    pub fn signal(&self, name: &str) {
+        assert!(Command::new("sh").args(["-c", &format!("kill -{name} {}", self.0.id())]).status().unwrap().success());
+    }
 }
 
 impl Drop for Process {
@@ -60,7 +64,7 @@ impl Kiosk {
 
     /// Ends it as a service manager would.
     pub fn terminate(mut self) -> ExitStatus {
-        assert!(Command::new("sh").args(["-c", &format!("kill {}", self.process.0.id())]).status().unwrap().success());
+        self.process.signal("TERM");
         self.process.0.wait().unwrap()
     }
 

@@ -7,6 +7,7 @@ use serde_json::json;
 use crate::broker::{Mosquitto, Watcher};
 use crate::browser::Browser;
 use crate::controls::robot_under_way;
+use crate::journal::Shop;
 use crate::process::{Kiosk, Process};
 use crate::protocol::REAL_PARTS;
 use crate::speech::VirtualRoom;
@@ -79,4 +80,36 @@ fn a_spoken_stop_holds_a_robot_that_is_under_way() {
     mqtt.expect("kiosk/state", |state| state["listening"] == "ready");
     room.say("Stop the robot!");
     assert_eq!(mqtt.next("tray/hold")["held"], true);
+}
+
+#[test]
+fn a_stop_goes_out_when_it_cannot_be_stored_and_again_until_the_robot_answers() {
+    let mut shop = Shop::new();
+    let mut mqtt = shop.restart("");
+    robot_under_way(&mut mqtt);
+    let _full = shop.fill_the_disk();
+    mqtt.send("kiosk/control", json!({"command": "stop"}));
+    let hold = mqtt.next("tray/hold");
+    assert_eq!((&hold["held"], &mqtt.next("tray/hold")), (&json!(true), &hold));
+}
+
+#[test]
+fn a_stop_outlasts_a_crash_but_not_a_release_that_the_kiosk_missed() {
+    let mut shop = Shop::new();
+    let mut mqtt = shop.restart("");
+    robot_under_way(&mut mqtt);
+    mqtt.command(json!({"command": "stop"}));
+    let hold = mqtt.next("tray/hold");
+    let mut mqtt = shop.restart("");
+    mqtt.expect("kiosk/state", |state| state["view"]["held"] == true);
+    mqtt.expect("tray/hold", |again| again["held"] == true && again["id"] != hold["id"]);
+    // The kiosk has stored all that came before this answer.
+    mqtt.command(json!({"command": "say", "text": "One moment."}));
+
+    shop.kiosk = None;
+    mqtt.retain("tray/hold", &json!({"id": "by staff", "held": false}));
+    let mut mqtt = shop.restart("");
+    mqtt.expect("kiosk/state", |state| state["view"]["held"] == false);
+    mqtt.next("tray/commands");
+    assert!(mqtt.unread.iter().all(|(topic, hold)| topic != "tray/hold" || hold["held"] == false));
 }

@@ -1,5 +1,10 @@
 //! Turns, timers and the buttons.
 
+mod allergies;
+mod claims;
+mod next_guest;
+mod stored;
+
 use super::*;
 use crate::testing::Table;
 
