@@ -200,6 +200,7 @@ pub struct Answers {
 #[derive(Debug, Deserialize)]
 pub struct Turns {
     pub parting: List,
+    pub retracting: List,
     pub new: List,
     pub guests: List,
     pub arriving: List,

@@ -68,6 +68,24 @@ pub fn take<'a>(tokens: &[Token], pieces: &mut Vec<Piece<'a>>) -> Vec<Spared<'a>
     spared
 }
 
+/// Says "three teas with milk, except one" as "three teas with milk, make one without milk".
+pub fn spare_a_number(tokens: &[Token], pieces: &mut Vec<Piece>) {
+    let is_bare_exception = |&at: &usize| {
+        let ends = pieces.get(at + 2).is_none_or(|it| it.pause != Pause::None || it.cue() == Some(Cue::OfThem) && at + 3 == pieces.len());
+        matches!(pieces[at].cue(), Some(Cue::Not | Cue::But))
+            && ENGLISH.exceptions.markers.has(&tokens[pieces[at].span.start].word)
+            && matches!(pieces[at + 1].kind, Kind::Number(_))
+            && ends
+    };
+    let Some(at) = (1..pieces.len().saturating_sub(1)).find(is_bare_exception) else { return };
+    let Some(option) = pieces[..at].iter().rposition(|it| it.may_be_option() && !it.is_item()) else { return };
+    let was_refused = option > 0 && matches!(pieces[option - 1].cue(), Some(Cue::No | Cue::Not));
+    let cue = |cue, pause| Piece { kind: Kind::Cue(cue), pause, ..pieces[at].clone() };
+    let opposite = cue(if was_refused { Cue::With } else { Cue::Not }, Pause::None);
+    let said = [cue(Cue::Change, Pause::Comma), pieces[at + 1].clone(), opposite, pieces[option].clone()];
+    pieces.splice(at..at + 2, said);
+}
+
 /// If a noun starts at this piece and an excepting phrase ends just before it: that phrase's first token, and the piece.
 fn marked_noun(tokens: &[Token], pieces: &[Piece], at: usize) -> Option<(usize, usize)> {
     let mut end = pieces[at].span.start;

@@ -8,6 +8,7 @@ use super::inflect;
 use super::lexicon::{Lexicon, Thing};
 use super::mention::{Mention, Sense};
 use super::token::{self, Pause, Token};
+use crate::menu::Menu;
 
 const MOST_CUTS: usize = 8;
 
@@ -87,10 +88,10 @@ impl Edge<'_> {
 }
 
 /// Best first, and never none.
-pub fn cuts<'a>(lexicon: &Lexicon, tokens: &[Token], mentions: &'a [Mention], spoken: bool) -> Vec<Cut<'a>> {
+pub fn cuts<'a>(lexicon: &Lexicon, menu: &Menu, tokens: &[Token], mentions: &'a [Mention], spoken: bool) -> Vec<Cut<'a>> {
     let mut edges: Vec<Edge> = mentions.iter().map(|mention| named(tokens, mention)).collect();
     for at in 0..tokens.len() {
-        edges.extend(unnamed(lexicon, tokens, mentions, at));
+        edges.extend(unnamed(lexicon, menu, tokens, mentions, at));
         edges.extend(misheard_number(lexicon, tokens, at).filter(|_| spoken));
     }
     // The longest name or cue wins: cutting inside one costs the more, the better it matched.
@@ -150,7 +151,7 @@ fn named<'a>(tokens: &[Token], mention: &'a Mention) -> Edge<'a> {
 }
 
 /// What the words at a place are if they are no name.
-fn unnamed<'a>(lexicon: &Lexicon, tokens: &[Token], mentions: &[Mention], at: usize) -> Vec<Edge<'a>> {
+fn unnamed<'a>(lexicon: &Lexicon, menu: &Menu, tokens: &[Token], mentions: &[Mention], at: usize) -> Vec<Edge<'a>> {
     let (token, numbers) = (&tokens[at], &ENGLISH.numbers);
     let edge = |kind, length: usize, cost| Edge { kind, span: at..at + length, cost, trust: 1.0 };
     let next = tokens.get(at + 1).filter(|next| next.pause == Pause::None);
@@ -170,7 +171,15 @@ fn unnamed<'a>(lexicon: &Lexicon, tokens: &[Token], mentions: &[Mention], at: us
             && tokens
                 .get(at + length)
                 .is_some_and(|it| it.pause == Pause::None && lexicon.names_item(it) && lexicon.knows(it));
-        edges.extend((cue != Cue::Filler || !points_on).then(|| edge(Kind::Cue(cue), length, when(is_name, SEVERE))));
+        // "A glass of wine", where it comes by the glass or by the bottle.
+        let is_option_of_next = |sense: &Sense| {
+            let next = mentions.iter().filter(|it| it.span.start >= at + length && it.span.start <= at + length + 2);
+            let mut items = next.filter_map(|it| it.senses[0].item());
+            sense.option().is_some_and(|option| items.any(|item| menu.option(option).for_items.contains(&item)))
+        };
+        let is_choice = cue == Cue::Measure && is_whole_name && best_here.is_some_and(is_option_of_next);
+        let is_cue = !is_choice && (cue != Cue::Filler || !points_on);
+        edges.extend(is_cue.then(|| edge(Kind::Cue(cue), length, when(is_name, SEVERE))));
     }
     if let Some((length, &number)) = token::longest(&tokens[at..], |it| numbers.phrases.get(it)) {
         edges.push(edge(Kind::Number(number), length, 0.0));

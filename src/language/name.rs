@@ -90,8 +90,9 @@ impl Words<'_> {
             (is_usual(at) || is_initial || is_plain) && !self.is_barred(at)
         };
         let is_known = |at: usize| is_usual(at) || self.is_strange(at) && !self.lexicon.knows(&self.tokens[at]);
+        let first = &self.tokens[start];
         let is_like_a_name = match name.len() {
-            1 => is_known(start) || !self.lexicon.knows(&self.tokens[start]) && !self.tokens[start].is_thing(),
+            1 => is_usual(start) || self.is_strange(start) || !self.lexicon.knows(first) && !first.is_thing(),
             _ => {
                 name.clone().all(|at| is_known(at) || self.is_capitalized(at) && at > start)
                     || is_usual(start) && self.is_capitalized(start)
@@ -101,8 +102,8 @@ impl Words<'_> {
         let is_name = name.len() <= LONGEST_NAME + usize::from(self.is_title(start))
             && is_explained
             && name.clone().all(fits)
-            && (is_vouched || is_like_a_name && !is_dish);
-        let is_doubtful = !is_vouched && (!is_known(start) || name.len() > 1 && start == 0 && !is_usual(start));
+            && (is_vouched || is_like_a_name && (!is_dish || name.len() == 1 && is_usual(start)));
+        let is_doubtful = !is_vouched && (is_dish || !is_known(start) || name.len() > 1 && start == 0 && !is_usual(start));
         is_name.then_some(Found { name, taken: 0..count, is_doubtful })
     }
 

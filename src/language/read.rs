@@ -41,7 +41,7 @@ impl Lexicon {
         let had_repetition = tidy::drop_repetition(&mut tokens);
         tidy::close_up_names(self, &mut tokens);
         let mentions = mention::mentions(self, &tokens, context.spoken);
-        let cuts = lattice::cuts(self, &tokens, &mentions, context.spoken);
+        let cuts = lattice::cuts(self, menu, &tokens, &mentions, context.spoken);
 
         let mut outcomes = Vec::new();
         for (place, cut) in cuts.iter().enumerate() {
@@ -79,6 +79,7 @@ impl Lexicon {
         let beside_yes = answer::beside_yes(&tokens, pieces);
         let beside_yes = super::BesideYes { words: beside_yes.words + left_over.len(), ..beside_yes };
         left_over.extend(unused.iter().map(|&at| tokens[at].word.clone()));
+        left_over.extend(summary::whole_group(self, &tokens, pieces));
         let has = |wanted: &[Cue]| pieces.iter().any(|piece| piece.cue().is_some_and(|cue| wanted.contains(&cue)));
         let is_unchanged = is_same_order(&best.order, context.order);
         let answer = answer::answer(&tokens, pieces, &stances, &best.draft.negations);
@@ -150,6 +151,7 @@ impl Pass<'_> {
         let lacking = summary::unknown(self.words, tokens, &pieces).len();
         let trust = cut.trust * TRUST_PER_STRANGE_WORD.powi(strange as i32) * TRUST_PER_LACK.powi(lacking as i32);
         exception::keep_what_is_not_to_change(tokens, &mut pieces, context);
+        exception::spare_a_number(tokens, &mut pieces);
         let spared = &exception::take(tokens, &mut pieces);
         tidy::front_removals(&mut pieces);
         let grammar = Grammar { pieces: &pieces, tokens, spoken: context.spoken };

@@ -35,6 +35,7 @@ fn in_sentence(tokens: &[Token], pieces: &[Piece], talk: &[std::ops::Range<usize
         let before = tokens[..piece.span.start].last().filter(|_| tokens[piece.span.start].pause == Pause::None);
         let has_subject =
             before.is_some_and(|it| ENGLISH.words.subjects.has(&it.word) || piece.follows_filler && has_named);
+        let follows_but = has_named && pieces[..at].last().is_some_and(|it| it.cue() == Some(Cue::But));
         let is_full_request = piece.span.len() > 1;
         stance = match piece.cue() {
             Some(Cue::AskAnywhere) => Stance::Question,
@@ -47,6 +48,8 @@ fn in_sentence(tokens: &[Token], pieces: &[Piece], talk: &[std::ops::Range<usize
                 }
             }
             Some(Cue::Remark) => Stance::Remark,
+            // "I had soup at lunch, so just a tea."
+            Some(Cue::Only | Cue::Article) if stance == Stance::Remark && follows_but => Stance::Request,
             _ if is_verb(piece) && starts_clause && has_named => Stance::Request,
             Some(Cue::Request) if is_full_request && (has_named || starts_clause) => Stance::Request,
             _ => stance,

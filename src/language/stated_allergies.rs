@@ -21,6 +21,7 @@ pub struct Stated {
 /// Takes them out of the tokens, so that an allergy to almonds never orders any.
 pub fn take(lexicon: &Lexicon, tokens: &mut Vec<Token>) -> Stated {
     let (lists, mut stated) = (&ENGLISH.details, Stated::default());
+    mend_cues(tokens);
     while let Some(cue) = token::find(tokens, &lists.allergic_to).into_iter().next() {
         let mut foods = Foods { lexicon, tokens };
         foods.join_split_names(cue.end..foods.tokens.len().min(cue.end + 8));
@@ -62,6 +63,26 @@ pub fn take(lexicon: &Lexicon, tokens: &mut Vec<Token>) -> Stated {
         }
     }
     stated
+}
+
+/// Puts "allergic" and "allergy" in the place of their misspellings and mishearings: "alergik", "a lergy".
+fn mend_cues(tokens: &mut Vec<Token>) {
+    let mut at = 0;
+    while at < tokens.len() {
+        let meant = |length: usize| {
+            let run = tokens.get(at..at + length).filter(|run| run.iter().any(|it| !it.is_common() && !it.is_function_word()))?;
+            let said: String = run.iter().map(|it| it.word.as_str()).collect();
+            let cues = ["allergic", "allergy", "allergies", "allergen", "allergens"];
+            let (slips, cue) = cues.map(|cue| (strsim::osa_distance(&said, cue), cue)).into_iter().min()?;
+            (slips <= 2 && said.contains('l')).then_some((slips, length, cue))
+        };
+        if let Some((_, length, cue)) = (1..=3).filter_map(meant).min() {
+            let source = tokens[at].source.start..tokens[at + length - 1].source.end;
+            let token = Token { key: inflect::stem(cue), word: cue.to_owned(), source, number: None, ..tokens[at] };
+            tokens.splice(at..at + length, [token]);
+        }
+        at += 1;
+    }
 }
 
 impl Stated {

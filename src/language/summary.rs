@@ -132,6 +132,15 @@ pub fn unknown(text: &str, tokens: &[Token], pieces: &[Piece]) -> Vec<String> {
     found
 }
 
+/// The group in "with all the toppings". The reader cannot ask for a whole group of options.
+pub fn whole_group(lexicon: &Lexicon, tokens: &[Token], pieces: &[Piece]) -> Option<String> {
+    let is_options = |sense: &Sense| matches!(sense.thing, Thing::Group(_)) && !lexicon.is_group_of_items(sense.thing);
+    let asks_for_all = |run: &&[Piece]| {
+        (run[0].cue(), run[1].cue()) == (Some(Cue::With), Some(Cue::All)) && run[2].senses().first().is_some_and(is_options)
+    };
+    pieces.windows(3).find(asks_for_all).map(|run| tokens[run[2].span.start].word.clone())
+}
+
 /// "No nuts" or "gluten free", where the menu has no such option. Whoever makes the order must still be told.
 pub fn allergens_refused(tokens: &[Token], pieces: &[Piece]) -> Option<String> {
     let mut is_refusing = false;

@@ -30,7 +30,14 @@ fn split(tokens: &[Token], pieces: &[Piece]) -> Vec<Range<usize>> {
         let is_request = piece.is_some_and(|it| it.cue() == Some(Cue::Request) && it.span.len() > 1);
         let joins_clause = tokens[at].cue() == Some(Cue::And)
             && tokens.get(at + 1).is_some_and(|next| ENGLISH.words.subjects.has(&next.word) || next.word == "my");
+        // With no comma to show it: "a salad for now I might come back for a scone".
+        let is_counted = pieces.iter().any(|it| it.span.end <= at && matches!(it.kind, Kind::Number(_) | Kind::Cue(Cue::Article)));
+        let follows_phrase = is_counted && follows_name && !pieces.iter().any(|it| it.is_named() && it.span.end == at);
+        let is_subject = ENGLISH.words.subjects.has(&tokens[at].word) && tokens[at].word != "you";
+        let follows_verb = pieces.iter().any(|it| it.span.start < at && it.span.contains(&at))
+            || ["if", "that", "when", "as", "like", "and"].contains(&tokens[at - 1].word.as_str());
         tokens[at].pause != Pause::None
+            || is_subject && follows_phrase && !follows_verb
             || piece.is_some_and(|it| it.cue() == Some(Cue::But))
             || ENGLISH.talk.joining.has(&tokens[at].word)
             || joins_clause
@@ -76,6 +83,9 @@ impl Clause<'_> {
             piece.is_named() || matches!(piece.kind, Kind::Unknown) && self.tokens[piece.span.start].is_thing()
         };
         let Some(dish) = self.own_pieces().find(is_thing) else { return false };
+        if self.own_pieces().next().is_some_and(|first| first.cue() == Some(Cue::Remove) && first.span.len() > 1) {
+            return false;
+        }
         // "A pizza, and I love olives."
         let is_for_earlier_dish = !self.own_pieces().any(Piece::is_item)
             && self.pieces.iter().any(|piece| piece.is_item() && piece.span.end <= self.span.start);
@@ -117,7 +127,8 @@ impl Clause<'_> {
             let is_person = lists.others.has(&token.word) || lists.others.has(&super::inflect::singular(&token.word));
             let leads_to_dish = self.tokens[verb].number.is_some()
                 || matches!(self.tokens[verb].cue(), Some(Cue::Article | Cue::The | Cue::And | Cue::Add));
-            let is_subject = ENGLISH.words.subjects.has(&token.word) || !is_object && !leads_to_dish;
+            let is_measure = self.tokens[verb].word == "of";
+            let is_subject = ENGLISH.words.subjects.has(&token.word) || !(is_object || leads_to_dish || is_measure);
             (is_person && is_subject).then_some(!wishes)
         };
         let is_aimed_elsewhere = |at: usize| self.phrase_at(&lists.strangers, at).is_some();

@@ -84,8 +84,13 @@ pub fn sequel(earlier: Said, later: Said) -> Sequel {
         joined(" ", 0.0)
     } else if repeats {
         let is_whole = old.items.iter().all(|item| new.items.contains(item));
-        let is_restated = is_whole && later.asks_for_change() && !has_details && !is_correction(&after);
-        joined(if is_correction(&after) { ", " } else { ", I mean " }, if is_restated { 0.0 } else { 1.0 })
+        // The "no" of "a burger with no onions" corrects nothing.
+        let dish = later.reading.names.first().map_or(0, |name| name.start);
+        let lead = &after[..after.iter().take_while(|it| it.source.start < dish).count()];
+        let is_changing = after.iter().any(|it| matches!(it.cue(), Some(Cue::Change | Cue::Instead | Cue::Off)));
+        let corrects = is_correction(lead) || is_changing;
+        let is_restated = is_whole && later.asks_for_change() && !has_details && !corrects;
+        joined(if corrects { ", " } else { ", I mean " }, if is_restated { 0.0 } else { 1.0 })
     } else if old.items.is_empty() && !old.options.is_empty() && !new.items.is_empty() && !first.is_function_word() {
         // "A large … latte."
         joined(" ", 1.0)

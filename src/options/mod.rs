@@ -12,7 +12,7 @@ use keywords::Keywords;
 
 use crate::language::{Context, Reading};
 use crate::planner::{Move, Repertoire, Scene};
-use crate::scenario::{By, Change, PlayedBy, SubjectRule, Token};
+use crate::scenario::{By, PlayedBy, SubjectRule, Token};
 
 /// Options on one page of the screen.
 pub const PAGE: usize = 5;
@@ -32,13 +32,12 @@ impl Transcript {
         let ledger = &scene.ledger;
         let (order, sent) = (ledger.wanted(), ledger.kept().count());
         let choice = ledger.open_choice(&repertoire.menu);
-        let last_rule = scene.history.tokens().next_back().map(|token| repertoire.scenario.rule(token));
         let context = Context {
             order: &order,
             sent,
             asked: choice.as_ref().map(|(line, options)| (sent + line, &options[..])),
             focus: scene.focus,
-            wants_name: last_rule.is_some_and(|rule| rule.has(Change::AskName)),
+            wants_name: scene.awaits_name(repertoire),
             spoken,
         };
         let read = |context: &Context| repertoire.lexicon.read(&repertoire.menu, words, context);

@@ -203,6 +203,13 @@ impl Scene {
         (self.pressure, self.waited) = (0, false);
     }
 
+    /// Whether a name was asked for, and nothing since has answered that or gone back to the order.
+    pub fn awaits_name(&self, repertoire: &Repertoire) -> bool {
+        let rules = self.history.tokens().rev().map(|token| repertoire.scenario.rule(token));
+        let mut since = rules.take_while(|it| !(it.is_answer() || it.has(Change::Edit) || it.has(Change::End)));
+        self.ledger.name.is_none() && since.any(|rule| rule.has(Change::AskName))
+    }
+
     fn record(&mut self, repertoire: &Repertoire, step: Observed, attach: Attach) -> Option<usize> {
         let (luck, busy) = (self.dice().u64(..), self.busy_event());
         self.history.record(repertoire, step, attach, luck, busy)

@@ -31,7 +31,7 @@ announcements! {
     order_number "Your number is {number}."
     order_arrived "Your order has now reached the kitchen."
     order_refused "Sorry, I cannot save your order, so it has not been placed. Please order with our staff."
-    not_added "So I have not added {items}."
+    not_added "I have not added {items}."
     carrying_on "Carrying on."
     allergy_noted "Your allergy to {allergy} is noted."
     allergy_unsaved "Sorry, I cannot save your allergy. Please tell our staff about it."

@@ -5,6 +5,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{Effect, OrderId, OrderState, Visit};
+use crate::language::phrase;
 use crate::planner::Plan;
 use crate::scenario::Slot;
 
@@ -88,6 +89,15 @@ impl Visit {
         self.said.retain(|line| *line != waiting);
         let unsaid = std::mem::take(&mut self.sending.unsaid).into_iter().filter(|&(_, is_claim)| !is_claim);
         [waiting].into_iter().chain(number).chain(unsaid.map(|(text, _)| text)).for_each(|text| self.say(text));
+    }
+
+    /// Names the new lines that were dropped with a change that came too late.
+    pub(super) fn admit_not_added(&mut self) {
+        let withdrawn = std::mem::take(&mut self.scene.ledger.withdrawn);
+        if !withdrawn.is_empty() {
+            let lines = phrase::lines(&self.repertoire.menu, &withdrawn);
+            self.say(self.repertoire.scenario.announcements.not_added.replace("{items}", &lines));
+        }
     }
 
     /// Raises an alert that the guest knows of.

@@ -36,7 +36,6 @@ use turn::Pending;
 pub use turn::STOP;
 pub use view::Answer;
 
-use crate::language::phrase;
 use crate::memory::Place;
 use crate::options::Ranker;
 use crate::planner::{Done, Move, Outcome, Plan, Repertoire, Scene};
@@ -212,15 +211,12 @@ impl Visit {
     fn respond(&mut self, replaces_said: bool) -> bool {
         let (mut earlier, mut steps) = (std::mem::take(&mut self.said), 0);
         self.warn_of_allergies();
+        self.admit_not_added();
         while let Some(plan) = self.next_own_step().filter(|_| steps < LONGEST_RUN) {
             steps += 1;
             self.perform(&plan);
         }
-        let withdrawn = std::mem::take(&mut self.scene.ledger.withdrawn);
-        if !withdrawn.is_empty() {
-            let lines = phrase::lines(&self.repertoire.menu, &withdrawn);
-            self.say(self.repertoire.scenario.announcements.not_added.replace("{items}", &lines));
-        }
+        self.admit_not_added();
         self.report_held_back();
         let has_spoken = !self.said.is_empty();
         if has_spoken {

@@ -22,13 +22,19 @@ impl Visit {
                 self.repertoire.scenario.token(role, action, Mode::Action).is_some_and(|it| self.is_next_arrival(it))
             }
             _ if words.is_empty() => false,
-            _ if self.has_parted() => self.scene.ended || !turns::is_parting(words),
+            _ if self.has_parted() => self.scene.ended || !(turns::is_parting(words) || self.is_late_name(words)),
             _ if self.is_newcomer(words) => {
                 return vec![Input::Reset, Input::Announce(self.repertoire.scenario.announcements.new_visit.clone())];
             }
             _ => false,
         };
         Vec::from_iter(is_new.then_some(Input::Reset))
+    }
+
+    /// A guest who answered the question about their name with "to go" may still give one.
+    fn is_late_name(&self, words: &str) -> bool {
+        let reading = || Transcript::read(&self.repertoire, &self.scene, words, 1.0, false).reading;
+        self.scene.awaits_name(&self.repertoire) && !turns::may_be_newcomer(words) && reading().is_only_a_name
     }
 
     fn is_newcomer(&self, words: &str) -> bool {

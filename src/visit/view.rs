@@ -18,6 +18,7 @@ pub struct Answer {
     pub replies: Vec<String>,
     pub commands: Vec<Command>,
     pub order: Vec<NamedLine>,
+    pub total: Option<i64>,
     pub details: DetailsView,
     pub placed: bool,
     pub alerts: Vec<super::Alert>,
@@ -46,6 +47,7 @@ impl Visit {
             replies: Vec::new(),
             commands: Vec::new(),
             order: self.scene.ledger.wanted().iter().map(|line| line.named(&self.repertoire.menu)).collect(),
+            total: self.view().total,
             details: DetailsView {
                 name: ledger.name.clone(),
                 takeaway: ledger.takeaway,

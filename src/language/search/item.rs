@@ -80,7 +80,8 @@ impl Search<'_> {
             _ if like.is_some() && noun.is_definite() => MILD,
             Verb::Change if current.is_some() => HEAVY,
             Verb::Correct if open_like.is_some() => HEAVY,
-            Verb::Correct if is_same_group => FAIR,
+            Verb::Correct if is_same_group || draft.has_noun && self.is_retracted(noun) => FAIR,
+            Verb::Correct if draft.has_noun => MILD,
             Verb::Order if open_like.is_some() && (noun.is_bare() || !draft.has_noun) => MILD,
             _ => 0.0,
         };

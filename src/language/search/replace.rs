@@ -3,7 +3,7 @@
 use super::Search;
 use super::draft::{Draft, Target, Verb};
 use crate::language::cost::{FAIR, HEAVY, MILD, SLIGHT, when};
-use crate::language::english::Cue;
+use crate::language::english::{Cue, ENGLISH};
 use crate::language::grammar::{Noun, Pointer};
 use crate::language::mention::Sense;
 use crate::menu::{ItemId, Line, Picked};
@@ -32,7 +32,7 @@ impl Search<'_> {
             let supplied = sense.missing.iter().filter(|&&word| keys.contains(&self.lexicon.words[word].key)).count();
             let refines = supplied > 0 && supplied == sense.missing.len() && noun.count.is_none();
             let strangeness = match draft.verb {
-                _ if self.is_same_group(old.item, item) => 0.0,
+                _ if self.is_same_group(old.item, item) || draft.has_noun && self.is_retracted(noun) => 0.0,
                 _ if has_like_kind => HEAVY + MILD,
                 Verb::Change => MILD,
                 _ => FAIR,
@@ -64,6 +64,13 @@ impl Search<'_> {
             drafts.push(draft);
         }
         drafts
+    }
+
+    /// Whether the words just before a noun take back the last one: "no wait", "I mean".
+    pub(super) fn is_retracted(&self, noun: &Noun) -> bool {
+        let before = self.grammar.pieces[..noun.start].iter().rev();
+        let lead = before.take_while(|it| matches!(it.cue(), Some(Cue::Correct | Cue::No | Cue::Deny | Cue::Request)));
+        lead.flat_map(|it| &self.grammar.tokens[it.span.clone()]).any(|it| ENGLISH.turns.retracting.has(&it.word))
     }
 
     /// "A mocha instead of the latte", or "instead of the latte, a mocha".
