@@ -70,12 +70,19 @@ pub fn take<'a>(tokens: &[Token], pieces: &mut Vec<Piece<'a>>) -> Vec<Spared<'a>
 
 /// Says "three teas with milk, except one" as "three teas with milk, make one without milk".
 pub fn spare_a_number(tokens: &[Token], pieces: &mut Vec<Piece>) {
+    // "…, except one of them with no milk" says itself what the difference is.
+    for at in 1..pieces.len().saturating_sub(2) {
+        let is_lead = |it: &&Piece| matches!(it.cue(), Some(Cue::OfThem | Cue::With | Cue::No | Cue::Not | Cue::Ask));
+        let next = pieces[at + 2..].iter().find(|it| !is_lead(it));
+        if marks_number(tokens, pieces, at) && next.is_some_and(|it| it.may_be_option() && !it.is_item()) {
+            pieces[at].kind = Kind::Cue(Cue::Change);
+        }
+    }
     let is_bare_exception = |&at: &usize| {
-        let ends = pieces.get(at + 2).is_none_or(|it| it.pause != Pause::None || it.cue() == Some(Cue::OfThem) && at + 3 == pieces.len());
-        matches!(pieces[at].cue(), Some(Cue::Not | Cue::But))
-            && ENGLISH.exceptions.markers.has(&tokens[pieces[at].span.start].word)
-            && matches!(pieces[at + 1].kind, Kind::Number(_))
-            && ends
+        let ends = pieces
+            .get(at + 2)
+            .is_none_or(|it| it.pause != Pause::None || it.cue() == Some(Cue::OfThem) && at + 3 == pieces.len());
+        marks_number(tokens, pieces, at) && ends
     };
     let Some(at) = (1..pieces.len().saturating_sub(1)).find(is_bare_exception) else { return };
     let Some(option) = pieces[..at].iter().rposition(|it| it.may_be_option() && !it.is_item()) else { return };
@@ -84,6 +91,17 @@ pub fn spare_a_number(tokens: &[Token], pieces: &mut Vec<Piece>) {
     let opposite = cue(if was_refused { Cue::With } else { Cue::Not }, Pause::None);
     let said = [cue(Cue::Change, Pause::Comma), pieces[at + 1].clone(), opposite, pieces[option].clone()];
     pieces.splice(at..at + 2, said);
+}
+
+/// "Except one", "apart from two".
+fn marks_number(tokens: &[Token], pieces: &[Piece], at: usize) -> bool {
+    let words: Vec<&str> = tokens[pieces[at].span.clone()].iter().map(|it| it.word.as_str()).collect();
+    let follows_many = pieces[..at].iter().any(|it| matches!(it.kind, Kind::Number(2..) | Kind::Cue(Cue::All)));
+    matches!(pieces[at].cue(), Some(Cue::Not | Cue::But))
+        && words != ["not"]
+        && ENGLISH.exceptions.markers.has(&words.join(" "))
+        && matches!(pieces[at + 1].kind, Kind::Number(_))
+        && follows_many
 }
 
 /// If a noun starts at this piece and an excepting phrase ends just before it: that phrase's first token, and the piece.

@@ -88,7 +88,13 @@ impl Edge<'_> {
 }
 
 /// Best first, and never none.
-pub fn cuts<'a>(lexicon: &Lexicon, menu: &Menu, tokens: &[Token], mentions: &'a [Mention], spoken: bool) -> Vec<Cut<'a>> {
+pub fn cuts<'a>(
+    lexicon: &Lexicon,
+    menu: &Menu,
+    tokens: &[Token],
+    mentions: &'a [Mention],
+    spoken: bool,
+) -> Vec<Cut<'a>> {
     let mut edges: Vec<Edge> = mentions.iter().map(|mention| named(tokens, mention)).collect();
     for at in 0..tokens.len() {
         edges.extend(unnamed(lexicon, menu, tokens, mentions, at));
@@ -229,7 +235,10 @@ fn unnamed<'a>(lexicon: &Lexicon, menu: &Menu, tokens: &[Token], mentions: &[Men
         (_, Some(cue @ (Cue::Light | Cue::Extra))) => edge(Kind::Cue(cue), 1, 0.0),
         (_, Some(cue)) => edge(Kind::Cue(cue), 1, when(is_whole_name, FAIR)),
         _ if is_whole_name => edge(Kind::Cue(Cue::Filler), 1, if is_kind_of_name { HEAVY } else { 2.0 * SEVERE }),
-        _ if is_kind_of_name => edge(Kind::Cue(Cue::Filler), 1, when(heads_options, HEAVY)),
+        _ if is_kind_of_name => {
+            let stands_alone = lexicon.names_item(token) && !is_after_name && !is_before_name;
+            edge(Kind::Cue(Cue::Filler), 1, when(heads_options, HEAVY) + when(stands_alone, FAIR))
+        }
         _ if token.is_common() => {
             edge(Kind::Cue(Cue::Filler), 1, when(lexicon.knows(token), if is_before_name { MILD } else { HEAVY }))
         }

@@ -136,6 +136,8 @@ pub struct Reading {
     pub spare_note: Option<String>,
     /// The words take the whole order back in so many words.
     pub cancels: bool,
+    /// One clause is plainly an order, whatever else is said: "…, two teas please".
+    pub has_plain_order: bool,
     /// The turn was too long, and its end was not read.
     pub is_cut_short: bool,
     /// The turn gives a name and nothing else.

@@ -16,7 +16,8 @@ pub struct Name {
 /// Takes a name out of the tokens. `is_asked` says that the kiosk has just asked for one.
 pub fn take(lexicon: &Lexicon, text: &str, tokens: &mut Vec<Token>, is_asked: bool) -> Option<Name> {
     let words = Words { lexicon, text, tokens };
-    let found = is_asked.then(|| words.whole_answer()).flatten().or_else(|| words.introduced(is_asked))?;
+    let answer = is_asked.then(|| words.corrected_answer().or_else(|| words.whole_answer())).flatten();
+    let found = answer.or_else(|| words.introduced(is_asked))?;
     let written = token::as_written(text, &tokens[found.name]);
     let text = written.split_whitespace().map(phrase::sentence).collect::<Vec<_>>().join(" ");
     token::remove(tokens, found.taken);
@@ -103,8 +104,19 @@ impl Words<'_> {
             && is_explained
             && name.clone().all(fits)
             && (is_vouched || is_like_a_name && (!is_dish || name.len() == 1 && is_usual(start)));
-        let is_doubtful = !is_vouched && (is_dish || !is_known(start) || name.len() > 1 && start == 0 && !is_usual(start));
+        let is_doubtful =
+            !is_vouched && (is_dish || !is_known(start) || name.len() > 1 && start == 0 && !is_usual(start));
         is_name.then_some(Found { name, taken: 0..count, is_doubtful })
+    }
+
+    /// "Robert. Actually, just put Bob."
+    fn corrected_answer(&self) -> Option<Found> {
+        let corrects = |token: &Token| matches!(token.cue(), Some(Cue::Correct | Cue::No));
+        let start = self.tokens.iter().position(corrects)?;
+        let end = start + self.tokens[start..].iter().take_while(|it| corrects(it)).count();
+        Words { tokens: &self.tokens[..start], ..*self }.whole_answer()?;
+        let Found { name, is_doubtful, .. } = Words { tokens: &self.tokens[end..], ..*self }.whole_answer()?;
+        Some(Found { name: name.start + end..name.end + end, taken: 0..self.tokens.len(), is_doubtful })
     }
 
     /// A name after words that announce one, among whatever else is said.

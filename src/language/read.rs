@@ -91,9 +91,12 @@ impl Lexicon {
             && (has(&[Cue::Remove, Cue::Not, Cue::Correct]) || !best.draft.negations.is_empty());
         let names_whole = has(&[Cue::Remove, Cue::Not, Cue::Off]) && has(&[Cue::WholeOrder, Cue::All]);
         let cancels = best.order.len() < context.order.len() && !is_question && (names_whole || has(&[Cue::Clear]));
-        let chance_of_request = if cancels { 0.99 } else { stance::chance_of_request(&tokens, pieces, &stances) };
+        let has_plain_order = !turns_down && stance::has_plain_order(&tokens, pieces, &stances);
+        let least_chance = if cancels { 0.99 } else { 0.6 * f32::from(has_plain_order) };
+        let chance_of_request = stance::chance_of_request(&tokens, pieces, &stances).max(least_chance);
         Reading {
             cancels,
+            has_plain_order,
             beside_yes,
             is_talk: turns_down || !is_request && stances.contains(&Stance::Remark),
             spare_note: summary::spare_note(words, &tokens, pieces, &unused).filter(|_| details.note.is_none()),

@@ -19,6 +19,10 @@ fn is_verb(piece: &Piece) -> bool {
     matches!(piece.cue(), Some(Cue::Request | Cue::Change | Cue::Remove | Cue::Clear | Cue::Add))
 }
 
+fn is_count(piece: &Piece) -> bool {
+    matches!(piece.kind, Kind::Number(_) | Kind::Cue(Cue::Article))
+}
+
 /// The stance of each piece.
 pub fn stances(tokens: &[Token], pieces: &[Piece], context: &Context) -> Vec<Stance> {
     let talk = talk::clauses(tokens, pieces, context);
@@ -49,7 +53,9 @@ fn in_sentence(tokens: &[Token], pieces: &[Piece], talk: &[std::ops::Range<usize
             }
             Some(Cue::Remark) => Stance::Remark,
             // "I had soup at lunch, so just a tea."
-            Some(Cue::Only | Cue::Article) if stance == Stance::Remark && follows_but => Stance::Request,
+            _ if stance == Stance::Remark && follows_but && pieces[at..].iter().take(3).any(is_count) => {
+                Stance::Request
+            }
             _ if is_verb(piece) && starts_clause && has_named => Stance::Request,
             Some(Cue::Request) if is_full_request && (has_named || starts_clause) => Stance::Request,
             _ => stance,
@@ -67,12 +73,13 @@ fn in_sentence(tokens: &[Token], pieces: &[Piece], talk: &[std::ops::Range<usize
     // With no verb to ask for it, a thing belongs to the question around it: "The soup, what's in it?", "You do soup?"
     let asked_from = stances.iter().position(|&stance| stance == Stance::Question);
     let before_question = &pieces[..asked_from.unwrap_or(pieces.len())];
-    let is_counted =
-        before_question.iter().any(|piece| matches!(piece.kind, Kind::Number(_) | Kind::Cue(Cue::Article)));
+    let is_counted = before_question.iter().any(is_count);
     let first_word = pieces.first().map_or(0, |first| first.span.start);
     let has_clause =
         pieces.iter().any(|it| it.cue() == Some(Cue::Ask) || it.is_named() && it.follows_filler && !is_counted);
-    let is_marked = tokens.get(first_word).is_some_and(|token| token.is_asked) && has_clause;
+    // "Eight dollars for the soup?" has lost its figure by now.
+    let is_about_price = pieces.first().is_some_and(|first| first.cue() == Some(Cue::For));
+    let is_marked = tokens.get(first_word).is_some_and(|token| token.is_asked) && (has_clause || is_about_price);
     if !before_question.iter().any(is_verb) && (is_marked || asked_from.is_some() && !is_counted) {
         let is_answer = |piece: &Piece| matches!(piece.cue(), Some(Cue::Yes | Cue::No | Cue::Deny));
         let pairs = stances.iter_mut().zip(before_question);
@@ -95,6 +102,24 @@ pub fn asks_for_something(pieces: &[Piece], stances: &[Stance]) -> bool {
         has_verb |= is_verb(piece);
         let points = matches!(piece.kind, Kind::Number(_) | Kind::Cue(Cue::It | Cue::Them | Cue::Another));
         piece.is_named() || has_verb && points
+    })
+}
+
+/// Whether a counted dish is asked for in words that can be nothing else: it opens a clause or follows "I'll have" and
+/// its like, or "please" follows it.
+pub fn has_plain_order(tokens: &[Token], pieces: &[Piece], stances: &[Stance]) -> bool {
+    (0..pieces.len()).filter(|&at| is_count(&pieces[at])).any(|at| {
+        let names =
+            &pieces[at + 1..][..pieces[at + 1..].iter().take_while(|it| it.is_named() && it.is_adjacent()).count()];
+        let Some(last) = names.last().filter(|_| names.iter().any(Piece::is_item)) else { return false };
+        let next = tokens.get(last.span.end);
+        let is_polite = next.is_some_and(|next| next.word == "please");
+        let is_closed = next.is_none_or(|it| it.pause != Pause::None || matches!(it.cue(), Some(Cue::And | Cue::With)));
+        let opens = pieces[at].span.start == 0 || tokens[pieces[at].span.start].pause != Pause::None;
+        let is_asked_for = pieces[..at].last().is_some_and(|it| it.cue() == Some(Cue::Request) && it.span.len() > 1);
+        let is_queried =
+            tokens[last.span.start].is_asked && !is_asked_for && next.is_none_or(|it| it.pause == Pause::Stop);
+        stances[at + 1] == Stance::Request && !is_queried && (is_polite || is_closed && (opens || is_asked_for))
     })
 }
 

@@ -16,6 +16,8 @@ pub struct Stated {
     pub allergies: Vec<String>,
     /// What the guest says that they are not allergic to. It is empty when they name nothing.
     pub denied: Option<Vec<String>>,
+    /// An allergy was stated or denied with no food beside it.
+    is_unnamed: bool,
 }
 
 /// Takes them out of the tokens, so that an allergy to almonds never orders any.
@@ -55,12 +57,17 @@ pub fn take(lexicon: &Lexicon, tokens: &mut Vec<Token>) -> Stated {
     while let Some(at) = tokens.iter().position(|it| lists.conditions.contains_key(&it.key)) {
         stated.add(tokens, vec![lists.conditions[&tokens[at].key].clone()], at..at + 1);
     }
+    let mut tolerated = Vec::new();
     for cue in token::find(tokens, &lists.tolerating) {
         let foods = Foods { lexicon, tokens };
         let (named, _) = foods.list(foods.tokens[cue.end..].iter(), false);
-        if !named.is_empty() {
-            stated.denied.get_or_insert_default().extend(named);
-        }
+        tolerated.extend(named);
+    }
+    if stated.is_unnamed && stated.allergies.is_empty() {
+        stated.take_foods_from_elsewhere(lexicon, tokens, &tolerated);
+    }
+    if !tolerated.is_empty() {
+        stated.denied.get_or_insert_default().extend(tolerated);
     }
     stated
 }
@@ -70,11 +77,14 @@ fn mend_cues(tokens: &mut Vec<Token>) {
     let mut at = 0;
     while at < tokens.len() {
         let meant = |length: usize| {
-            let run = tokens.get(at..at + length).filter(|run| run.iter().any(|it| !it.is_common() && !it.is_function_word()))?;
+            let run = tokens
+                .get(at..at + length)
+                .filter(|run| run.iter().any(|it| !it.is_common() && !it.is_function_word()))?;
             let said: String = run.iter().map(|it| it.word.as_str()).collect();
             let cues = ["allergic", "allergy", "allergies", "allergen", "allergens"];
             let (slips, cue) = cues.map(|cue| (strsim::osa_distance(&said, cue), cue)).into_iter().min()?;
-            (slips <= 2 && said.contains('l')).then_some((slips, length, cue))
+            (slips <= 2 && said.contains("ler") && !said.starts_with(['c', 'g']) || slips <= 1)
+                .then_some((slips, length, cue))
         };
         if let Some((_, length, cue)) = (1..=3).filter_map(meant).min() {
             let source = tokens[at].source.start..tokens[at + length - 1].source.end;
@@ -86,8 +96,23 @@ fn mend_cues(tokens: &mut Vec<Token>) {
 }
 
 impl Stated {
+    /// "Eggs are no good, I'm allergic", "soy is fine, I'm not allergic to that".
+    fn take_foods_from_elsewhere(&mut self, lexicon: &Lexicon, tokens: &mut Vec<Token>, tolerated: &[String]) {
+        for at in (0..tokens.len()).rev() {
+            let token = &tokens[at];
+            let is_in_name = tokens.get(at + 1).is_some_and(|next| lexicon.are_neighbours(token, next))
+                || at > 0 && lexicon.are_neighbours(&tokens[at - 1], token);
+            if allergy::is_allergen_name(&token.word) && !is_in_name && !tolerated.contains(&token.word) {
+                let food = as_it_is_listed(inflect::singular(&token.word));
+                self.denied.as_mut().unwrap_or(&mut self.allergies).insert(0, food);
+                token::remove(tokens, at..at + 1);
+            }
+        }
+    }
+
     /// Takes in one statement, and takes its tokens out.
     fn add(&mut self, tokens: &mut Vec<Token>, foods: Vec<String>, mut span: Range<usize>) {
+        self.is_unnamed |= foods.is_empty();
         let is_passed = |at: &usize| ENGLISH.details.before_allergy.has(&tokens[*at].word);
         let is_joined = |at: &usize| tokens[*at + 1].pause == Pause::None;
         let lead = (0..span.start).rev().take_while(is_joined).take_while(is_passed).last().unwrap_or(span.start);

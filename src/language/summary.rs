@@ -136,7 +136,8 @@ pub fn unknown(text: &str, tokens: &[Token], pieces: &[Piece]) -> Vec<String> {
 pub fn whole_group(lexicon: &Lexicon, tokens: &[Token], pieces: &[Piece]) -> Option<String> {
     let is_options = |sense: &Sense| matches!(sense.thing, Thing::Group(_)) && !lexicon.is_group_of_items(sense.thing);
     let asks_for_all = |run: &&[Piece]| {
-        (run[0].cue(), run[1].cue()) == (Some(Cue::With), Some(Cue::All)) && run[2].senses().first().is_some_and(is_options)
+        let is_group = run[2].senses().first().is_some_and(is_options);
+        (run[0].cue(), run[1].cue()) == (Some(Cue::With), Some(Cue::All)) && (is_group || !run[2].is_named())
     };
     pieces.windows(3).find(asks_for_all).map(|run| tokens[run[2].span.start].word.clone())
 }

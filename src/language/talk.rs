@@ -31,14 +31,16 @@ fn split(tokens: &[Token], pieces: &[Piece]) -> Vec<Range<usize>> {
         let joins_clause = tokens[at].cue() == Some(Cue::And)
             && tokens.get(at + 1).is_some_and(|next| ENGLISH.words.subjects.has(&next.word) || next.word == "my");
         // With no comma to show it: "a salad for now I might come back for a scone".
-        let is_counted = pieces.iter().any(|it| it.span.end <= at && matches!(it.kind, Kind::Number(_) | Kind::Cue(Cue::Article)));
+        let is_counted =
+            pieces.iter().any(|it| it.span.end <= at && matches!(it.kind, Kind::Number(_) | Kind::Cue(Cue::Article)));
         let follows_phrase = is_counted && follows_name && !pieces.iter().any(|it| it.is_named() && it.span.end == at);
         let is_subject = ENGLISH.words.subjects.has(&tokens[at].word) && tokens[at].word != "you";
         let follows_verb = pieces.iter().any(|it| it.span.start < at && it.span.contains(&at))
             || ["if", "that", "when", "as", "like", "and"].contains(&tokens[at - 1].word.as_str());
         tokens[at].pause != Pause::None
             || is_subject && follows_phrase && !follows_verb
-            || piece.is_some_and(|it| it.cue() == Some(Cue::But))
+            || piece
+                .is_some_and(|it| it.cue() == Some(Cue::But) || follows_name && matches!(it.cue(), Some(Cue::Correct)))
             || ENGLISH.talk.joining.has(&tokens[at].word)
             || joins_clause
             || is_request && follows_name && tokens[at..].iter().take(2).any(|it| it.word == "i" || it.word == "we")
@@ -83,7 +85,10 @@ impl Clause<'_> {
             piece.is_named() || matches!(piece.kind, Kind::Unknown) && self.tokens[piece.span.start].is_thing()
         };
         let Some(dish) = self.own_pieces().find(is_thing) else { return false };
-        if self.own_pieces().next().is_some_and(|first| first.cue() == Some(Cue::Remove) && first.span.len() > 1) {
+        let removes = self.own_pieces().next().is_some_and(|it| it.cue() == Some(Cue::Remove) && it.span.len() > 1);
+        let is_polite =
+            |it: &Piece| it.is_item() && it.span.end + 1 == self.span.end && self.tokens[it.span.end].word == "please";
+        if removes || self.own_pieces().any(is_polite) && !self.is_about_another_time() {
             return false;
         }
         // "A pizza, and I love olives."
@@ -151,7 +156,8 @@ impl Clause<'_> {
         };
         let is_linked = |&at: &usize| {
             let is_relative = matches!(self.tokens[at - 1].word.as_str(), "that" | "which" | "one" | "it" | "name");
-            !is_relative && self.phrase_at(&lists.linking, at).is_some()
+            let is_removal = self.own_pieces().any(|it| it.span.start == at && it.cue() == Some(Cue::Remove));
+            !is_relative && !is_removal && self.phrase_at(&lists.linking, at).is_some()
         };
         let Some(verb) = (dish.span.end..self.span.end).take(5).find(is_linked) else { return false };
         let is_accepted = (verb..self.span.end).take(2).any(|at| self.phrase_at(&lists.accepting, at).is_some());

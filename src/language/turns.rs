@@ -33,7 +33,15 @@ pub fn says_is_new(text: &str) -> bool {
         let is_expected = tokens[at].word == "another" && tokens.get(at + 2).is_some_and(|it| it.pause == Pause::None);
         lists.new.has(&tokens[at].word) && lists.guests.has(&tokens[at + 1].word) && !is_expected
     };
-    let claims = (0..tokens.len().saturating_sub(1)).filter(|&at| is_new_guest(at));
+    // "I'm the next one", "I was next".
+    let is_next = |at: usize| {
+        let rest = tokens[at + 1..].iter().map(|it| it.word.as_str());
+        let mut rest = rest.filter(|word| !["the", "up", "actually"].contains(word));
+        let is_speaker = ["i", "we"].contains(&tokens[at].word.as_str());
+        let says_next = rest.next().is_some_and(|verb| ["am", "are", "was", "were"].contains(&verb));
+        is_speaker && says_next && rest.next() == Some("next") && rest.next() != Some("to")
+    };
+    let claims = (0..tokens.len().saturating_sub(1)).filter(|&at| is_new_guest(at) || is_next(at));
     claims.chain(token::find(&tokens, &lists.arriving).into_iter().map(|it| it.start)).any(is_own_claim)
 }
 

@@ -101,12 +101,21 @@ impl Clues<'_> {
         if self.reading.edits.is_empty() { 0.0 } else { self.reading.wants_edit }
     }
 
+    /// A dish beside an allergy is much like a question about its allergens, but asks nothing.
+    fn orders_with_allergy(&self) -> bool {
+        let details = &self.reading.details;
+        let tells_of_allergy = !details.allergies.is_empty() || details.not_allergic.is_some();
+        tells_of_allergy && !self.reading.is_question && !self.reading.topic.items.is_empty() && self.wants_edit() > 0.5
+    }
+
     fn edit(&self) -> f32 {
         let wants_edit = self.wants_edit().clamp(0.01, 0.99);
         let trust: f32 = self.reading.edits.iter().map(|edit| edit.chance).sum();
         let for_edit = 1.2 + 0.7 * (wants_edit / (1.0 - wants_edit)).ln() + 1.5 * trust.max(0.01).ln();
         if self.rule.has(Change::Edit) {
-            for_edit + EXPLICIT * (f32::from(self.reading.cancels) - f32::from(self.reading.is_talk))
+            let Reading { cancels, is_talk, has_plain_order, .. } = *self.reading;
+            for_edit
+                + EXPLICIT * (f32::from(cancels || has_plain_order || self.orders_with_allergy()) - f32::from(is_talk))
         } else if self.set.slots.iter().any(|slot| matches!(slot, Slot::Items | Slot::Topic)) {
             // Where "I'll get the case" is no order, that it reads as one tells nothing.
             self.set.reads_as_edit * for_edit.max(0.0)

@@ -244,6 +244,14 @@ impl Scene {
                 self.ledger.notify(Slot::Unlisted, format!("{article}{}", entry.name));
             }
         }
+        // "Yes, we have that" must not be all that a guest hears of a dish that they are allergic to.
+        if !rule.has(Change::CheckAllergens) {
+            let wanted = self.ledger.wanted();
+            for &item in step.topic.items.iter().filter(|&&item| wanted.iter().all(|line| line.item != item)) {
+                let clashes = self.ledger.clashes(&Line::of(item), menu);
+                clashes.into_iter().for_each(|clash| self.ledger.notify(Slot::Clash, clash));
+            }
+        }
     }
 }
 

@@ -60,3 +60,13 @@ fn the_study_gives_every_condition_a_row_and_a_line_in_the_plot() {
             && table.lines().any(|row| row.starts_with("text + context") && row.contains("100.0%"))
     );
 }
+
+#[test]
+fn check_names_an_allergens_cell_that_is_no_list_and_takes_a_line_break_for_a_separator() {
+    let folder = TempDir::new().unwrap();
+    let menu = folder.path().join("menu.csv");
+    fs::write(&menu, "name,allergens\ncake,ask staff\ntart,\"milk\nnuts\"\n").unwrap();
+    let (succeeded, results, messages) = run(&["check", "--show-menu", "--menu", menu.to_str().unwrap()]);
+    assert!(succeeded && messages.contains("menu.csv:2") && messages.contains("unknown"), "{messages}");
+    assert!(results.contains("milk, nuts") && !results.contains("ask staff"), "{results}");
+}

@@ -67,5 +67,7 @@ fn an_allergy_that_cannot_be_stored_is_refused_aloud() {
         assert!(!replies.contains("sesame"), "{replies}");
         replies.contains("I cannot save your allergy")
     });
-    mqtt.expect("kiosk/alerts", |alert| alert["kind"] == "allergy-unsaved" && alert["text"].to_string().contains("sesame"));
+    mqtt.expect("kiosk/alerts", |alert| {
+        alert["kind"] == "allergy-unsaved" && alert["text"].to_string().contains("sesame")
+    });
 }

@@ -58,7 +58,14 @@ impl Machine {
 
     fn record(&self, words: &str) -> PathBuf {
         let mut speak = Command::new("espeak-ng");
-        assert!(speak.args(["-v", "en-us", "-s", "150", words, "-w"]).arg(self.file("turn.wav")).status().unwrap().success());
+        assert!(
+            speak
+                .args(["-v", "en-us", "-s", "150", words, "-w"])
+                .arg(self.file("turn.wav"))
+                .status()
+                .unwrap()
+                .success()
+        );
         self.file("turn.wav")
     }
 

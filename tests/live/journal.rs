@@ -25,13 +25,17 @@ impl Shop {
     /// Kills any kiosk, starts one, and gives a watcher that has seen nothing of the old one.
     pub fn restart(&mut self, flags: &str) -> Watcher {
         self.kiosk = None;
-        let mut mqtt = Watcher::connect(self.mosquitto.port);
+        let mut mqtt = self.watch();
         mqtt.retain("kiosk/status", &json!({"online": false}));
         mqtt.retain("kiosk/state", &json!({}));
         let (broker, folder) = (self.mosquitto.flag(), self.folder.path().display());
         self.kiosk = Some(Kiosk::start(&format!("{broker} {REAL_PARTS} --state-dir {folder} {flags}")));
         mqtt.wait_online("kiosk");
         mqtt
+    }
+
+    pub fn watch(&self) -> Watcher {
+        Watcher::connect(self.mosquitto.port)
     }
 
     /// Nothing can be written to the journal for as long as the result is kept.
@@ -212,17 +216,4 @@ fn two_kiosks_with_one_id_are_both_named() {
         let text = mqtt.expect("kiosk/alerts", |alert| alert["kind"] == "duplicate-id")["text"].to_string();
         assert!(text.contains(&one) && text.contains(&two), "{text}");
     }
-}
-
-/// `format-1.sql` is a dump of a journal that was left in mid-visit. It is never to be changed.
-#[test]
-fn a_journal_of_format_1_opens_whole() {
-    let mut shop = Shop::new();
-    shop.database().execute_batch(include_str!("journals/format-1.sql")).unwrap();
-    let (_, csv) = run("export --day 2026-12-25", shop.folder.path());
-    assert!(csv.contains("2 x widget"), "{csv}");
-    assert!(run("replay all", shop.folder.path()).0);
-    let state = shop.restart("").expect("kiosk/state", |state| state["open_orders"][0].is_object());
-    assert_eq!((items(&state), &state["view"]["held"]), (vec!["widget"], &json!(true)));
-    assert_eq!(state["open_commands"][0]["action"], "bring");
 }

@@ -1,5 +1,6 @@
 //! The reader as a whole, on menus and wordings of our own.
 
+mod doubt;
 mod properties;
 mod readings;
 

@@ -49,8 +49,12 @@ fn any_words() -> impl Strategy<Value = String> {
     prop::collection::vec(word, 0..16).prop_map(|words| words.join(" "))
 }
 
+pub fn config() -> ProptestConfig {
+    ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..Default::default() }
+}
+
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(config())]
 
     #[test]
     fn an_order_put_into_words_reads_back_the_same(counter in 0..2_usize, choices in choices(), spoken: bool) {

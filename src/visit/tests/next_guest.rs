@@ -15,7 +15,8 @@ fn is_blank(table: &Table) -> bool {
 #[test]
 fn after_the_goodbye_any_touch_or_word_begins_a_new_visit() {
     let typed = |words: &str| Input::Say { words: words.to_owned(), may_proceed: true };
-    for input in [Input::Touch, Input::Pick { item: "brownie".into() }, typed("Hello."), typed("A croissant, please.")] {
+    for input in [Input::Touch, Input::Pick { item: "brownie".into() }, typed("Hello."), typed("A croissant, please.")]
+    {
         let before = sent_off().wait(2);
         let after = before.clone().send(input.clone());
         assert!(after.visit.id() != before.visit.id() && is_blank(&after), "{input:?}");

@@ -4,7 +4,8 @@ use super::*;
 
 #[test]
 fn whatever_has_happened_the_state_gives_the_same_order_details_and_bill() {
-    let words = ["A cola.", "Two lasagnes.", "Yes.", "Yes.", "No.", "I'm allergic to milk.", "Take off the cola.", "The bill."];
+    let words =
+        ["A cola.", "Two lasagnes.", "Yes.", "Yes.", "No.", "I'm allergic to milk.", "Take off the cola.", "The bill."];
     for (seed, mut table) in (0..).zip(Table::bundled("restaurant").seeds()) {
         let mut dice = fastrand::Rng::with_seed(seed);
         for _ in 0..12 {
