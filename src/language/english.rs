@@ -264,6 +264,7 @@ pub struct Words {
     pub diets: List,
     pub pleasantries: List,
     pub at_home: List,
+    pub preparations: List,
     pub common: List,
     pub things: List,
 }

@@ -140,6 +140,9 @@ fn cut<'a>(tokens: &[Token], path: &[&Edge<'a>]) -> Cut<'a> {
         }
     }
     let is_left_over = |edge: &&&Edge| match (edge.kind, &tokens[edge.span.clone()]) {
+        (Kind::Cue(Cue::Filler), [only]) if ENGLISH.words.preparations.has(&only.word) => {
+            !path.iter().any(|next| next.span.start == edge.span.end && matches!(next.kind, Kind::Named(_)))
+        }
         (Kind::Cue(Cue::Filler) | Kind::Unknown, [only]) => {
             only.is_idle() && !ENGLISH.words.pleasantries.has(&inflect::singular(&only.word))
         }

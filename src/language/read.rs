@@ -9,7 +9,9 @@ use super::mention::Sense;
 use super::search::{Draft, Search};
 use super::stance::{self, Stance};
 use super::token::{self, Token};
-use super::{Answer, Context, Edit, Reading, answer, details, exception, figures, mention, phrase, summary, tidy};
+use super::{
+    Answer, Context, Edit, Reading, answer, details, exception, figures, mention, phrase, spoken, summary, tidy,
+};
 use crate::menu::{Amount, Line, Menu, Picked};
 
 /// No order is longer. What follows is not read, and the reading is not trusted.
@@ -79,7 +81,9 @@ impl Lexicon {
         let beside_yes = answer::beside_yes(&tokens, pieces);
         let beside_yes = super::BesideYes { words: beside_yes.words + left_over.len(), ..beside_yes };
         left_over.extend(unused.iter().map(|&at| tokens[at].word.clone()));
-        left_over.extend(summary::whole_group(self, &tokens, pieces));
+        left_over.extend(summary::whole_group(&tokens, pieces));
+        // "A burger with…" is not all that the guest means to say.
+        left_over.extend(tokens.last().filter(|_| spoken::trails_off(words)).map(|last| last.word.clone()));
         let has = |wanted: &[Cue]| pieces.iter().any(|piece| piece.cue().is_some_and(|cue| wanted.contains(&cue)));
         let is_unchanged = is_same_order(&best.order, context.order);
         let answer = answer::answer(&tokens, pieces, &stances, &best.draft.negations);

@@ -132,14 +132,13 @@ pub fn unknown(text: &str, tokens: &[Token], pieces: &[Piece]) -> Vec<String> {
     found
 }
 
-/// The group in "with all the toppings". The reader cannot ask for a whole group of options.
-pub fn whole_group(lexicon: &Lexicon, tokens: &[Token], pieces: &[Piece]) -> Option<String> {
-    let is_options = |sense: &Sense| matches!(sense.thing, Thing::Group(_)) && !lexicon.is_group_of_items(sense.thing);
-    let asks_for_all = |run: &&[Piece]| {
-        let is_group = run[2].senses().first().is_some_and(is_options);
-        (run[0].cue(), run[1].cue()) == (Some(Cue::With), Some(Cue::All)) && (is_group || !run[2].is_named())
+/// The "all" of "with all the toppings" or "with everything". The reader cannot ask for a whole group of options.
+pub fn whole_group(tokens: &[Token], pieces: &[Piece]) -> Option<String> {
+    let asks_for_all = |&at: &usize| {
+        let names_one = pieces.get(at + 1).is_some_and(|next| next.is_item() || next.may_be_option());
+        (pieces[at - 1].cue(), pieces[at].cue()) == (Some(Cue::With), Some(Cue::All)) && !names_one
     };
-    pieces.windows(3).find(asks_for_all).map(|run| tokens[run[2].span.start].word.clone())
+    (1..pieces.len()).find(asks_for_all).map(|at| tokens[pieces[at].span.start].word.clone())
 }
 
 /// "No nuts" or "gluten free", where the menu has no such option. Whoever makes the order must still be told.

@@ -55,7 +55,10 @@ impl Token {
     }
 
     fn is_at_home(&self) -> bool {
-        ENGLISH.words.at_home.has(&self.word) || ENGLISH.words.at_home.has(&inflect::singular(&self.word))
+        let words = &ENGLISH.words;
+        words.at_home.has(&self.word)
+            || words.at_home.has(&inflect::singular(&self.word))
+            || words.preparations.has(&self.word)
     }
 
     /// "drink", "topping": a noun for a whole kind of thing.

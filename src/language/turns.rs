@@ -82,9 +82,11 @@ pub fn sequel(earlier: Said, later: Said) -> Sequel {
         || after.iter().any(|it| matches!(it.cue(), Some(Cue::Add | Cue::Another | Cue::More)));
     let repeats = !adds && old.items.iter().any(|item| new.items.contains(item));
     let has_details = earlier.reading.details != super::Details::default();
+    let opens_sentence = ENGLISH.words.subjects.has(&first.word) && !later.names_something() || first.is_asked;
+    let says_what_else = is_correction(&after[1..]) || after.iter().any(|it| it.number.is_some());
     if starts_again || super::spoken::is_bare_stop(later.words) {
         joined(" ", 0.0)
-    } else if is_unfinished(last) && !repeats && earlier.reading.answer.is_none()
+    } else if is_unfinished(last) && !repeats && earlier.reading.answer.is_none() && !last.is_asked && !opens_sentence
         || super::spoken::trails_off(earlier.words)
     {
         joined(" ", 1.0)
@@ -102,7 +104,7 @@ pub fn sequel(earlier: Said, later: Said) -> Sequel {
     } else if old.items.is_empty() && !old.options.is_empty() && !new.items.is_empty() && !first.is_function_word() {
         // "A large … latte."
         joined(" ", 1.0)
-    } else if later.reading.answer == Some(Answer::No) && !later.names_something() && !is_correction(&after[1..]) {
+    } else if later.reading.answer == Some(Answer::No) && !later.names_something() && !says_what_else {
         joined(", ", if has_details { 1.0 } else { 0.0 })
     } else if !new.items.is_empty() && !adds && !is_correction(&after) && later.asks_for_change() && !has_details {
         // Another dish with no word to join it may also put a mishearing right.

@@ -18,10 +18,9 @@ export async function openScreen(url, viewport) {
     process.exit(1);
   };
   page.on("pageerror", fail);
-  page.on(
-    "console",
-    (message) => message.type() === "error" && !/WebSocket/.test(message.text()) && fail(message.text()),
-  );
+  // Tests end the server under an open page.
+  const isServerAway = (text) => /WebSocket|ERR_CONNECTION_/.test(text);
+  page.on("console", (message) => message.type() === "error" && !isServerAway(message.text()) && fail(message.text()));
   page.on(
     "request",
     (request) => request.url().startsWith(new URL(url).origin) || fail(`it asked for ${request.url()}`),

@@ -27,7 +27,7 @@ const steps = {
     await page.clock.pauseAt(Date.now() + 60_000);
     await page.touchscreen.tap(x + width / 2, y + height / 2);
     await page.locator("#shield").waitFor();
-    await page.locator(".option:has-text('Sends the order')").waitFor();
+    await page.locator(".option:has-text('Sends the order')").first().waitFor();
     await page.clock.runFor(apart);
     await page.touchscreen.tap(x + width / 2, y + height / 2);
     await page.clock.resume();

@@ -55,14 +55,15 @@ fn options_are_distinct_and_each_is_understood_when_it_is_read_out() {
         let mut chat = Chat::start(scenario);
         let mut misread = Vec::new();
         for said in [None, Some(opening)] {
-            let mut begin = || {
+            let begin = |chat: &mut Chat| {
                 let fresh = chat.send(json!({ "reset": true }));
                 said.map_or(fresh, |words| chat.say(words))
             };
-            let offered = begin();
+            let offered = begin(&mut chat);
             let texts = each(&offered, "options", "text");
             assert_eq!(texts.iter().collect::<std::collections::BTreeSet<_>>().len(), texts.len());
             for option in offered["options"].as_array().unwrap() {
+                begin(&mut chat);
                 let first = chat.send(json!({ "say": option["text"] }))["options"][0].clone();
                 if (&first["act"], &first["order"]) != (&option["act"], &option["order"]) {
                     misread.push(format!("{} as {}", option["text"], first["text"]));

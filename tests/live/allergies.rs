@@ -14,12 +14,12 @@ fn an_allergy_is_given_and_taken_off_by_touch_and_its_clash_stays_on_the_line() 
     let kiosk = Kiosk::start("--sure 1");
     let (mut mqtt, mut page) = (Watcher::connect(kiosk.broker_port), Browser::open(&kiosk.screen));
     let tap_nuts = |page: &mut Browser| {
-        ["#open-menu", "#open-allergies", "#allergens :text-is('nuts')"].iter().for_each(|it| page.tap(it));
+        ["#open-menu", "#open-allergies", "#allergens :text-is('tree nuts')"].iter().for_each(|it| page.tap(it));
     };
     tap_nuts(&mut page);
     page.see("#allergies:has-text('nuts')");
     mqtt.place_order("A lemonade, please.");
-    assert_eq!(mqtt.next("kiosk/orders")["allergies"], json!(["nuts"]));
+    assert_eq!(mqtt.next("kiosk/orders")["allergies"], json!(["tree nuts"]));
     mqtt.say_and_choose("A pecan tart, please.");
     page.see(".stage:has-text('served')");
     page.see(".line:has-text('pecan tart') .clash:has-text('tree nuts')");

@@ -106,7 +106,6 @@ SND_PCM_PLUGIN_DEFINE_FUNC(card) {
   if (error < 0) return error;
 
   const unsigned only[][2] = {
-      {SND_PCM_IOPLUG_HW_ACCESS, SND_PCM_ACCESS_RW_INTERLEAVED},
       {SND_PCM_IOPLUG_HW_FORMAT, SND_PCM_FORMAT_S16_LE},
       {SND_PCM_IOPLUG_HW_CHANNELS, CHANNELS},
       {SND_PCM_IOPLUG_HW_RATE, RATE},
@@ -116,6 +115,8 @@ SND_PCM_PLUGIN_DEFINE_FUNC(card) {
     snd_pcm_ioplug_set_param_list(&card->plug, only[at][0], 1, &only[at][1]);
   }
   snd_pcm_ioplug_set_param_minmax(&card->plug, SND_PCM_IOPLUG_HW_PERIODS, 2, 16);
+  const unsigned access[] = {SND_PCM_ACCESS_RW_INTERLEAVED, SND_PCM_ACCESS_MMAP_INTERLEAVED};
+  snd_pcm_ioplug_set_param_list(&card->plug, SND_PCM_IOPLUG_HW_ACCESS, 2, access);
   *pcmp = card->plug.pcm;
   return 0;
 }

@@ -94,7 +94,7 @@ fn a_stop_is_unconfirmed_until_the_robot_answers_and_silence_is_never_taken_for_
     page.tap("#held button");
     page.tap("#dialog button:text('Release')");
     assert_eq!(obey(&mut mqtt), json!({"command": "release"}));
-    assert_eq!(mqtt.next("tray/hold")["held"], false);
+    mqtt.expect("tray/hold", |hold| hold["held"] == false);
     page.see_no("#held .banner");
 
     drop(console);

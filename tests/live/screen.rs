@@ -67,7 +67,7 @@ fn stop_holds_a_real_robot_until_staff_release_it() {
     page.see("#held:has-text('A member of staff')");
     page.see_no("#carry-on");
     mqtt.send("kiosk/control", json!({"command": "release"}));
-    assert_eq!(mqtt.next("tray/hold")["held"], false);
+    mqtt.expect("tray/hold", |hold| hold["held"] == false);
     page.see_no("#held");
 }
 

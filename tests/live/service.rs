@@ -134,7 +134,7 @@ fn the_doctor_names_a_cure_for_each_fault_and_passes_once_they_are_mended() {
     let _hiss = Process::start(&mut hiss);
     let report = examine("");
     // How long the turn takes is this machine's affair.
-    let (checks, turn) = report.trim_end().rsplit_once('\n').unwrap();
+    let (checks, turn) = report.split_once("\n\nMicrophones:").unwrap().0.rsplit_once('\n').unwrap();
     assert!(
         checks.lines().filter(|line| line.starts_with("ok")).count() == 8 && turn.contains(" ms with base"),
         "{report}"

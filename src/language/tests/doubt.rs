@@ -17,6 +17,7 @@ fn words_with_no_part_in_the_order_are_left_over() {
         "french fries, extra crispy",
         "a BLT with all the toppings",
         "a cola and a kite",
+        "a hamburger with",
         "a hamburger as fast as a rocket",
     ] {
         assert_ne!(read(words).left_over, [""; 0], "{words}");
@@ -88,7 +89,7 @@ fn words_after_a_pause_continue_correct_or_replace_the_last() {
         ("I'd like a large", "root beer", "root beer: large"),
         ("a hamburger with", "pickles", "hamburger: pickles"),
         ("two colas", "no, three", "3 cola"),
-        ("a BLT", "and coleslaw too", "BLT; coleslaw"),
+        ("a BLT", "and a cola too", "BLT; cola"),
         ("a hamburger", "a hamburger with no onions", "hamburger: no onions"),
         ("a hamburger", "no wait, the mac and cheese", "mac and cheese"),
     ] {

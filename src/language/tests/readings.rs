@@ -141,7 +141,10 @@ fn details_are_taken_out_of_the_order() {
         ("I'm allergic to damn peanuts. A scone.", allergic("peanuts")),
         ("a scone with no nuts or sesame", Details { note: Some("no nuts or sesame".into()), ..Details::default() }),
         ("a scone, I'm celiac", allergic("gluten")),
-        ("I'm not allergic to nuts. A scone.", Details::default()),
+        (
+            "I'm not allergic to nuts. A scone.",
+            Details { not_allergic: Some(vec!["nuts".into()]), ..Details::default() },
+        ),
         (
             "A scone. Please note: no butter knife",
             Details { note: Some("no butter knife".into()), ..Details::default() },

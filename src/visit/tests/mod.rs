@@ -60,11 +60,11 @@ fn misses_get_varied_words_then_the_menu_then_staff() {
 }
 
 #[test]
-fn stop_holds_a_moving_robot_until_it_is_released_and_otherwise_only_silences() {
-    let ordered = Table::bundled("restaurant").order("a cola");
+fn stop_holds_a_moving_robot_until_it_is_released_and_with_no_robot_only_silences() {
+    let ordered = Table::bundled("counter").order("an espresso");
     let quiet = ordered.clone().send(Input::Stop);
     assert_eq!(quiet.effects[ordered.effects.len()..], [Effect::Hush]);
-    let held = ordered.ready(0).send(Input::Stop);
+    let held = Table::bundled("restaurant").order("a cola").ready(0).send(Input::Stop);
     assert!(held.effects.contains(&Effect::Hold(true)));
     let held = held.finish().wait(60);
     assert_eq!(held.actions(), ["pick-up"]);
@@ -217,11 +217,11 @@ fn a_notice_that_no_performance_tells_holds_nothing_up() {
 #[test]
 fn an_idle_visit_ends_after_a_warning_unless_the_guest_stays() {
     let live = Settings { live: true, ..Settings::default() };
-    let table = Table::bundled("counter").with(live).say("an espresso", "order").wait(69);
+    let table = Table::bundled("counter").with(live).say("an espresso", "order").wait(39);
     assert!(!table.visit.view().ending_soon);
     let table = table.wait(1);
     assert!(table.visit.view().ending_soon && table.has_said("still there?"));
-    let stayed = table.clone().wait(19).send(Input::Touch).wait(60).visit.view();
+    let stayed = table.clone().wait(19).send(Input::Touch).wait(30).visit.view();
     assert!(!stayed.ending_soon && stayed.order.len() == 1);
     let next = table.wait(30).visit.view();
     assert!(!next.started && !next.ending_soon && next.order.is_empty());

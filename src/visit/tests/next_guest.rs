@@ -41,7 +41,7 @@ fn a_guest_who_walks_off_after_ordering_frees_the_counter_within_half_a_minute()
 #[test]
 fn a_greeting_at_a_table_that_has_paid_shows_nothing_of_the_last_party() {
     let table = Table::bundled("restaurant").order("A cola.").ready(0).finish().finish();
-    let table = table.say("The bill, please.", "ask-bill").status(0, OrderState::Paid).wait(5);
+    let table = table.say("The bill, please.", "ask-bill").say("Yes.", "confirm").status(0, OrderState::Paid).wait(5);
     assert_eq!(table.bills.len(), 1);
     assert!(table.typed("Hello.").visit.view().order.is_empty());
 }
