@@ -17,10 +17,12 @@ pub fn allergy_covers(allergy: &str, listed: &str) -> bool {
     }
     let is_related = |family: &&super::english::List| {
         let Some(head) = family.iter().next() else { return false };
-        // An allergy to almonds covers a dish that lists just "nuts", though not one that lists "peanuts".
+        // An allergy to almonds covers a dish that lists just "nuts", though not one that lists "peanuts". One to
+        // peanuts covers "tree nuts" too, since kitchens and guests often fail to keep the two apart.
         let is_member_allergy = family.iter().any(|member| holds(&allergy, member));
         names_family(&allergy, head) && family.iter().any(|member| holds(&listed, member))
-            || is_member_allergy && names_family(&listed, head)
+            || is_member_allergy
+                && (names_family(&listed, head) || holds(&listed, head) && names_family(&listed, "tree nut"))
     };
     holds(&listed, &allergy.join(" "))
         || allergy.iter().any(|word| is_allergen(word) && holds(&listed, word) && !names_family(&allergy, "tree nut"))
@@ -129,7 +131,7 @@ mod tests {
             ("nuts", "almond milk|peanuts|tree nuts|nuts", "doughnut|nutmeg|coconut"),
             ("tree nuts", "walnuts|nuts", "peanuts"),
             ("almonds", "almond milk|nuts|tree nuts", "hazelnut|peanuts"),
-            ("peanuts", "peanut butter|nuts|groundnuts", "tree nuts|almonds"),
+            ("peanuts", "peanut butter|nuts|groundnuts|tree nuts", "almonds"),
             ("gluten", "wheat|rye bread", "gluten free crust|rice"),
             ("shellfish", "prawns|crustaceans", "fish|tuna"),
             ("soya", "soy milk|tofu", "milk"),

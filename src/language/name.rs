@@ -149,7 +149,13 @@ impl Words<'_> {
             let is_name = |at| self.is_strange(at) && !self.is_menu_word(at);
             (is_asked && !self.tokens.is_empty() && is_apart && is_name(0)).then_some(0..0)
         };
-        let cue = firm.or_else(loose).or_else(opening)?;
+        // "Go ahead and write Keisha on it."
+        let among_words = || {
+            let is_name = |&at: &usize| self.is_capitalized(at) && self.is_strange(at) && !self.is_menu_word(at);
+            let opens_sentence = |at: usize| self.tokens[at].pause == Pause::Stop;
+            (1..self.tokens.len()).filter(|&at| is_asked && !opens_sentence(at)).find(is_name).map(|at| at..at)
+        };
+        let cue = firm.or_else(loose).or_else(opening).or_else(among_words)?;
         let goes_on = |&at: &usize| {
             self.is_title(at - 1)
                 || self.tokens[at].pause == Pause::None && self.is_strange(at) && !self.is_menu_word(at)

@@ -108,6 +108,13 @@ impl Stated {
                 token::remove(tokens, at..at + 1);
             }
         }
+        // "Cinnamon gives me hives" opens with the food, whatever it is.
+        let is_food =
+            |it: &Token| !it.is_function_word() && !it.is_common() && !lexicon.is_whole_name(std::slice::from_ref(it));
+        let is_alone = tokens.get(1).is_some_and(|next| !lexicon.knows(next));
+        if self.allergies.is_empty() && self.denied.is_none() && is_alone && is_food(&tokens[0]) {
+            self.allergies.push(token::remove(tokens, 0..1).remove(0).word);
+        }
     }
 
     /// Takes in one statement, and takes its tokens out.

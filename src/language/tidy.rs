@@ -17,7 +17,7 @@ pub fn without_greeting(words: &[String]) -> &[String] {
     if rest.len() >= 3 { rest } else { words }
 }
 
-/// Drops "um", and the commas around it.
+/// Drops "um" and the commas around it, and a comma that only marks a hesitation: "hold the, onions".
 pub fn drop_hesitations(tokens: &mut Vec<Token>) {
     let is_hesitation = |token: &Token| ENGLISH.words.hesitations.has(&token.word);
     for at in 1..tokens.len() {
@@ -28,6 +28,11 @@ pub fn drop_hesitations(tokens: &mut Vec<Token>) {
         }
     }
     tokens.retain(|token| !is_hesitation(token));
+    for at in 1..tokens.len() {
+        if tokens[at].pause == Pause::Comma && ["the", "an"].contains(&tokens[at - 1].word.as_str()) {
+            tokens[at].pause = Pause::None;
+        }
+    }
 }
 
 /// Drops the echo in "two teas. Two teas.", which is far more often a recognizer's loop than four teas.

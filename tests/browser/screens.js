@@ -67,6 +67,7 @@ const long = (milk) =>
 export const screens = {
   inviting: screen({
     started: false,
+    can_clear: false,
     said: ["Welcome. Just say what you would like."],
     options: options("Hello.", "A table for two, please.", "What do you recommend?"),
   }),

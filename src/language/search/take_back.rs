@@ -22,7 +22,8 @@ impl Search<'_> {
         let has_spoken = draft.lines != self.context.order;
         let is_second_thought = || {
             let since_dish = || pieces.iter().rev().take_while(|piece| !piece.is_named());
-            let corrects = since_dish().any(|piece| piece.cue() == Some(Cue::Correct));
+            let has = |cue| since_dish().any(|piece| piece.cue() == Some(cue));
+            let corrects = has(Cue::Correct) || has(Cue::No) && has(Cue::Not);
             corrects && since_dish().all(|piece| !matches!(piece.cue(), Some(Cue::Yes | Cue::Agree)))
         };
         match pieces[at].cue()? {

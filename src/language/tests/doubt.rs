@@ -34,6 +34,7 @@ fn talk_about_a_dish_asks_for_nothing() {
         "the coleslaw was awful",
         "I'll try the grilled cheese next time",
         "my sister had a hamburger here",
+        "I'd have the BLT if I were you",
         "you should get the curly fries",
         "the man behind me wants a cola",
         "nine dollars for onion rings?",
@@ -49,7 +50,8 @@ fn a_yes_is_plain_only_when_it_says_nothing_else() {
     for words in ["yes", "yeah, that's perfect, thank you", "looks good to me"] {
         assert_eq!(read(words).beside_yes, BesideYes::default(), "{words}");
     }
-    for words in ["yes, hang on", "yes but how much is it", "right, let me ask my wife", "ok so where do I park"] {
+    for words in ["yes, hang on", "yes but how much is it", "right, let me ask my wife", "ok, let's look at the drinks"]
+    {
         assert_ne!(read(words).beside_yes, BesideYes::default(), "{words}");
     }
 }
@@ -62,6 +64,7 @@ fn an_allergy_is_found_however_it_is_put() {
         ("I'm fine with fish, it's shellfish I'm allergic to", "shellfish", Some("fish")),
         ("soy is fine, I'm not allergic to that", "", Some("soy")),
         ("I used to be allergic to eggs", "", Some("eggs")),
+        ("Kiwi gives me a rash, I'm allergic to it", "kiwi", None),
         ("no, I'm allergic to sesame", "sesame", None),
     ] {
         let details = read(words).details;
@@ -74,7 +77,12 @@ fn an_allergy_is_found_however_it_is_put() {
 fn a_name_that_was_asked_for_may_be_any_word_but_no_dish_or_command() {
     let (diner, context) = (Counter::new("diner"), Context { wants_name: true, ..Context::default() });
     let name = |words| diner.read(words, &context).details.name;
-    for (words, meant) in [("Will", "Will"), ("it's May, thanks", "May"), ("Robert. Actually, put Bob.", "Bob")] {
+    for (words, meant) in [
+        ("Will", "Will"),
+        ("it's May, thanks", "May"),
+        ("Robert. Actually, put Bob.", "Bob"),
+        ("Go on and write Imani on it", "Imani"),
+    ] {
         assert_eq!(name(words).as_deref(), Some(meant));
     }
     for words in ["coleslaw", "para llevar", "stop", "no thanks"] {

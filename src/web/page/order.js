@@ -68,7 +68,7 @@ function row(line, view, change) {
 
 /** @param {NamedLine} line a sent line that stays ordered until its removal is confirmed */
 function removalRow({ quantity, item }) {
-  const stage = element("span", "stage unsent", "still ordered until you confirm");
+  const stage = element("span", "stage unsent", "still ordered");
   const parts = [element("span", "quantity", `${quantity}×`), element("span", "name", item)];
   return element("li", "line removal", ...parts, element("span", "details", stage));
 }
