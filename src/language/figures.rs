@@ -69,8 +69,7 @@ impl Number<'_> {
             (!self.lexicon.knows(&rest[0])).then_some(end + length)
         };
         let mut end = at + 1 + (at + 1..self.tokens.len()).take_while(is_joined).count();
-        let is_marked = end > at + 1 && !self.counts_next(end - 1)
-            || self.text[token.source.end..].starts_with(':') && end > at + 1
+        let is_marked = end > at + 1 && (self.text[token.source.end..].starts_with(':') || !self.counts_next(end - 1))
             || self.text[..token.source.start].trim_end().ends_with(['$', '£', '€', '¥']);
         // "Ten fifteen", or a telephone number read out in groups.
         let is_next_group = |&next: &usize| {

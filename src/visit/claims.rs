@@ -118,7 +118,8 @@ impl Visit {
 
     /// A call that nobody has answered may not have got through. It goes out again when the link is back.
     pub(super) fn follow_link(&mut self, is_up: bool) {
-        if std::mem::replace(&mut self.is_cut_off, !is_up) == !is_up || !self.staff.called {
+        let was_up = !std::mem::replace(&mut self.is_cut_off, !is_up);
+        if was_up == is_up || !self.staff.called {
             return;
         }
         let lines = &self.repertoire.scenario.announcements;

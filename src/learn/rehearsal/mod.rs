@@ -94,6 +94,8 @@ impl Stage<'_> {
         match intent {
             Intent::Wait(span) => return self.pass(span),
             Intent::Do(input) => _ = self.send(input),
+            // A rehearsal is one visit, so its guest does not greet as a newcomer would.
+            Intent::Say { words, .. } if self.begins_next_visit(&words) => {}
             Intent::Say { act, words, source } => {
                 self.audit.guest_said(&words);
                 self.send(Input::Say { words, may_proceed: false });
@@ -111,6 +113,10 @@ impl Stage<'_> {
             }
         }
         self.pass(Duration::from_secs(2));
+    }
+
+    fn begins_next_visit(&self, words: &str) -> bool {
+        !self.visit.before_next_guest(&Input::Say { words: words.to_owned(), may_proceed: false }).is_empty()
     }
 
     /// Lets the kiosk's timers and the world's reports come in the order in which they fall due.
