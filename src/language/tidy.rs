@@ -20,9 +20,14 @@ pub fn without_greeting(words: &[String]) -> &[String] {
 /// Drops "um" and the commas around it, and a comma that only marks a hesitation: "hold the, onions".
 pub fn drop_hesitations(tokens: &mut Vec<Token>) {
     let is_hesitation = |token: &Token| ENGLISH.words.hesitations.has(&token.word);
+    // Two of them may make a yes.
+    let is_yes = |pair: &[Token]| matches!((&*pair[0].word, &*pair[1].word), ("uh", "huh") | ("mm", "hm" | "hmm"));
+    while let Some(at) = tokens.windows(2).position(is_yes) {
+        tokens.remove(at + 1);
+        (tokens[at].word, tokens[at].key) = ("yes".to_owned(), super::inflect::stem("yes"));
+    }
     for at in 1..tokens.len() {
-        let is_answer = |token: &Token| token.word == "huh" || token.word == "mm";
-        if is_hesitation(&tokens[at - 1]) && !is_answer(&tokens[at]) {
+        if is_hesitation(&tokens[at - 1]) {
             let was_stop = tokens[at - 1].pause == Pause::Stop;
             tokens[at].pause = if was_stop { Pause::Stop } else { Pause::None };
         }

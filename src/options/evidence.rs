@@ -139,7 +139,7 @@ impl Clues<'_> {
             None if agrees => -1.5,
             _ => 0.0,
         };
-        fit - if self.consents() { doubt } else { 0.0 }
+        fit - if self.consents() && (self.has_basket || beside.has_reservation) { doubt } else { 0.0 }
     }
 
     /// A dish and an allergen in one question ask what is in that dish, however it is put.
@@ -179,7 +179,7 @@ pub fn rules_out(reading: &Reading, rule: &Rule, has_basket: bool) -> bool {
     let beside = reading.beside_yes;
     // One strange word alone may be a yes that was misheard.
     let most_words = if reading.answer == Some(Answer::Yes) { 2 } else { usize::from(!reading.frame.contains(' ')) };
-    let is_no_yes = beside.has_reservation || reading.is_talk || beside.words > most_words;
+    let is_no_yes = beside.has_reservation || reading.is_talk || has_basket && beside.words > most_words;
     let leaves_order_alone = reading.is_talk || !reading.names.is_empty() && reading.wants_edit < 0.06;
     consents(rule, has_basket) && is_no_yes || rule.has(Change::Edit) && leaves_order_alone
 }

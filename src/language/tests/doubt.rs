@@ -47,7 +47,7 @@ fn talk_about_a_dish_asks_for_nothing() {
 
 #[test]
 fn a_yes_is_plain_only_when_it_says_nothing_else() {
-    for words in ["yes", "yeah, that's perfect, thank you", "looks good to me"] {
+    for words in ["yes", "yeah, that's perfect, thank you", "looks good to me", "uh-huh", "I suppose so"] {
         assert_eq!(read(words).beside_yes, BesideYes::default(), "{words}");
     }
     for words in ["yes, hang on", "yes but how much is it", "right, let me ask my wife", "ok, let's look at the drinks"]
