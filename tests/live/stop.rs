@@ -8,7 +8,7 @@ use crate::broker::{Mosquitto, Watcher};
 use crate::browser::Browser;
 use crate::controls::robot_under_way;
 use crate::journal::Shop;
-use crate::process::{Kiosk, Process};
+use crate::process::{Kiosk, Process, wait_until};
 use crate::protocol::REAL_PARTS;
 use crate::speech::VirtualRoom;
 
@@ -99,12 +99,12 @@ fn a_stop_outlasts_a_crash_but_not_a_release_that_the_kiosk_missed() {
     let mut mqtt = shop.restart("");
     robot_under_way(&mut mqtt);
     mqtt.command(json!({"command": "stop"}));
+    let echoed = "SELECT body ->> 'held' AND body ->> 'unechoed' IS NULL FROM records WHERE id = 'hold'";
+    wait_until("the stop is stored as sent", || shop.database().query_row(echoed, [], |row| row.get(0)) == Ok(true));
     let hold = mqtt.next("tray/hold");
     let mut mqtt = shop.restart("");
     mqtt.expect("kiosk/state", |state| state["view"]["held"] == true);
     mqtt.expect("tray/hold", |again| again["held"] == true && again["id"] != hold["id"]);
-    // The kiosk has stored all that came before this answer.
-    mqtt.command(json!({"command": "say", "text": "One moment."}));
 
     shop.kiosk = None;
     mqtt.retain("tray/hold", &json!({"id": "by staff", "held": false}));
