@@ -30,6 +30,8 @@ const SAME_DELAY: usize = 50 * MILLISECOND;
 const TRAINING: usize = 2500 * MILLISECOND;
 /// A block that the canceller has cut to this share of its level held only echo, and what is left is a trace of that.
 const TRACE: f32 = 0.1;
+/// A guest who interrupts may be lost under the echo for this long and still be speaking.
+const GUESTS_PAUSE: usize = 3 * BLOCK;
 /// Played sound that is never needed for a whole second is lag, from a late start or from clocks that drift.
 const LAG_WATCH: usize = 1000 * MILLISECOND;
 const MOST_LAG: usize = 20 * MILLISECOND;
@@ -55,6 +57,9 @@ pub struct EchoRemover {
     raw: Vec<f32>,
     held: Vec<f32>,
     is_echoing: bool,
+    /// The canceller now and then lets one block slip, so an interruption counts only once a second block follows.
+    first_block: Vec<f32>,
+    since_guest: usize,
 }
 
 impl EchoRemover {
@@ -79,6 +84,8 @@ impl EchoRemover {
             trained: 0,
             raw: Vec::new(),
             is_echoing: false,
+            first_block: Vec::new(),
+            since_guest: usize::MAX,
             held: Vec::new(),
         }
     }
@@ -158,8 +165,16 @@ impl EchoRemover {
         let is_trained = self.canceller.is_some() && self.trained > TRAINING;
         let peak = |sound: &[f32]| sound.iter().fold(0.0, |peak, sample| sample.abs().max(peak));
         let is_left = || self.finder.delay(&self.held, &self.history, self.latest_delay).is_some();
-        if self.is_echoing && (!is_trained || peak(&self.held) < TRACE * peak(&self.raw) || is_left()) {
+        let is_echo = self.is_echoing && (!is_trained || peak(&self.held) < TRACE * peak(&self.raw) || is_left());
+        let first = std::mem::take(&mut self.first_block);
+        if is_echo {
             self.held.clear();
+            self.since_guest = self.since_guest.saturating_add(BLOCK);
+        } else if self.is_echoing && first.is_empty() && self.since_guest > GUESTS_PAUSE {
+            self.first_block = std::mem::take(&mut self.held);
+        } else {
+            self.held.splice(..0, first.into_iter().filter(|_| self.is_echoing));
+            self.since_guest = if self.is_echoing { 0 } else { usize::MAX };
         }
     }
 
