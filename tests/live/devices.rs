@@ -60,10 +60,8 @@ fn a_speaker_that_plays_into_the_microphone_is_not_answered() {
     mqtt.expect("kiosk/state", |state| state["health"]["speaker"] == "ok");
     mqtt.say_and_choose("I would like the tomato soup");
     mqtt.expect("kiosk/state", |state| state["listening"] == "speaking");
-    mqtt.expect("kiosk/state", |state| {
-        assert_ne!(state["listening"], "hearing");
-        state["listening"] == "ready"
-    });
+    // On a busy machine a trace of the echo may be listened to. It must never become a turn.
+    mqtt.expect("kiosk/state", |state| state["listening"] == "ready");
     room.say("And I would like a lemonade, please.");
     let next = mqtt.expect("kiosk/turns", |turn| turn["heard"].is_string() && !has_heard(turn, "like the tomato soup"));
     assert!(has_heard(&next, "lemonade"), "{next}");

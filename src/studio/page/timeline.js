@@ -26,7 +26,8 @@ export function drawTimeline() {
 
   const bars = lanes.flatMap((spans, lane) =>
     spans.map(({ name, tone, first, last, steps }) => {
-      const [x, y, height] = [6 + lane * LANE, top(first) + 2, bottom(last) - top(first) - 4];
+      // A save may end after its view was left, and hidden rows have no height.
+      const [x, y, height] = [6 + lane * LANE, top(first) + 2, Math.max(0, bottom(last) - top(first) - 4)];
       const label = name.length * 6.4 > height ? `${name.slice(0, Math.max(1, height / 6.4 - 1))}…` : name;
       const text = svg("text", { transform: `translate(${x + 14} ${y + height / 2}) rotate(-90)` }, label);
       const ticks = steps.map((at) => svg("path", { d: `M${x + 20} ${top(at) + 5}V${bottom(at) - 5}` }));
