@@ -55,6 +55,12 @@ pub fn covered_word(allergy: &str, text: &str) -> Option<String> {
     allergy_covers(allergy, text).then(|| covered.next().unwrap_or_else(|| allergy.to_owned()))
 }
 
+/// A nut allergy is an allergy to nuts.
+pub(super) fn as_it_is_listed(food: &str) -> String {
+    let last = food.rsplit(' ').next().unwrap_or_default();
+    if ENGLISH.allergens.countable.has(last) { super::inflect::plural(food) } else { food.to_owned() }
+}
+
 /// The allergen that some words are a slip or a mishearing of. A real word for another food is never one.
 pub(super) fn meant_by(lexicon: &Lexicon, run: &[Token]) -> Option<String> {
     let written: String = run.iter().map(|token| token.word.as_str()).collect();
@@ -62,16 +68,12 @@ pub(super) fn meant_by(lexicon: &Lexicon, run: &[Token]) -> Option<String> {
     let listed = lexicon.allergens.iter().map(String::as_str).filter(|it| !it.contains(' '));
     let known = || lists.clone().flat_map(|list| list.iter()).chain(listed.clone());
     let is_food = |token: &Token| token.is_thing() || lexicon.knows(token);
-    let with_plural = |name: &str| {
-        let is_countable = ENGLISH.allergens.countable.has(name.rsplit(' ').next().unwrap_or(name));
-        if is_countable { super::inflect::plural(name) } else { name.to_owned() }
-    };
     if let Some(meant) = ENGLISH.allergens.misheard.get(&written) {
         return Some(meant.clone());
     }
     if let Some(exact) = known().find(|name| name.replace(' ', "") == singular(&written)) {
         return (run.len() > 1 && !exact.contains(' ') || run.len() == 1 && exact.contains(' '))
-            .then(|| with_plural(exact));
+            .then(|| as_it_is_listed(exact));
     }
     let is_ordinary = |token: &Token| token.is_function_word() || token.is_common();
     let holds_allergen =
@@ -90,7 +92,7 @@ pub(super) fn meant_by(lexicon: &Lexicon, run: &[Token]) -> Option<String> {
         by_spelling.min(1.25 * sound_unlikeness(&heard, &sound(&name), NEAR))
     };
     let (distance, nearest) = known().map(|name| (unlikeness(name), name)).min_by(|a, b| a.0.total_cmp(&b.0))?;
-    (distance <= if run.len() == 1 { NEAR } else { NEAR * 0.7 }).then(|| with_plural(nearest))
+    (distance <= if run.len() == 1 { NEAR } else { NEAR * 0.7 }).then(|| as_it_is_listed(nearest))
 }
 
 /// The words in the singular and by their usual name, less those that the name itself rules out.

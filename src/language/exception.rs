@@ -53,7 +53,7 @@ pub fn take<'a>(tokens: &[Token], pieces: &mut Vec<Piece<'a>>) -> Vec<Spared<'a>
         return Vec::new();
     }
     let rest = pieces[end..].iter().take_while(|piece| piece.pause == Pause::None && piece.cue() != Some(Cue::And));
-    let is_counted = matches!(pieces[noun].kind, Kind::Number(_) | Kind::Cue(Cue::Article));
+    let is_counted = pieces[noun].is_count();
     let says_more =
         is_counted || first > 0 && pieces[..first].iter().any(acts) && rest.clone().any(Piece::may_be_option);
     let kept: Vec<Piece> = opens_with_whole

@@ -45,6 +45,11 @@ impl<'a> Piece<'a> {
         !self.senses().is_empty()
     }
 
+    /// A number, or "a".
+    pub fn is_count(&self) -> bool {
+        matches!(self.kind, Kind::Number(_) | Kind::Cue(Cue::Article))
+    }
+
     pub fn may_be_option(&self) -> bool {
         self.senses().iter().any(|sense| sense.option().is_some())
     }

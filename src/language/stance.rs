@@ -19,10 +19,6 @@ fn is_verb(piece: &Piece) -> bool {
     matches!(piece.cue(), Some(Cue::Request | Cue::Change | Cue::Remove | Cue::Clear | Cue::Add))
 }
 
-fn is_count(piece: &Piece) -> bool {
-    matches!(piece.kind, Kind::Number(_) | Kind::Cue(Cue::Article))
-}
-
 /// The stance of each piece.
 pub fn stances(tokens: &[Token], pieces: &[Piece], context: &Context) -> Vec<Stance> {
     let talk = talk::clauses(tokens, pieces, context);
@@ -53,7 +49,7 @@ fn in_sentence(tokens: &[Token], pieces: &[Piece], talk: &[std::ops::Range<usize
             }
             Some(Cue::Remark) => Stance::Remark,
             // "I had soup at lunch, so just a tea."
-            _ if stance == Stance::Remark && follows_but && pieces[at..].iter().take(3).any(is_count) => {
+            _ if stance == Stance::Remark && follows_but && pieces[at..].iter().take(3).any(Piece::is_count) => {
                 Stance::Request
             }
             _ if is_verb(piece) && starts_clause && has_named => Stance::Request,
@@ -73,7 +69,7 @@ fn in_sentence(tokens: &[Token], pieces: &[Piece], talk: &[std::ops::Range<usize
     // With no verb to ask for it, a thing belongs to the question around it: "The soup, what's in it?", "You do soup?"
     let asked_from = stances.iter().position(|&stance| stance == Stance::Question);
     let before_question = &pieces[..asked_from.unwrap_or(pieces.len())];
-    let is_counted = before_question.iter().any(is_count);
+    let is_counted = before_question.iter().any(Piece::is_count);
     let first_word = pieces.first().map_or(0, |first| first.span.start);
     let has_clause =
         pieces.iter().any(|it| it.cue() == Some(Cue::Ask) || it.is_named() && it.follows_filler && !is_counted);
@@ -108,7 +104,7 @@ pub fn asks_for_something(pieces: &[Piece], stances: &[Stance]) -> bool {
 /// Whether a counted dish is asked for in words that can be nothing else: it opens a clause or follows "I'll have" and
 /// its like, or "please" follows it.
 pub fn has_plain_order(tokens: &[Token], pieces: &[Piece], stances: &[Stance]) -> bool {
-    (0..pieces.len()).filter(|&at| is_count(&pieces[at])).any(|at| {
+    (0..pieces.len()).filter(|&at| pieces[at].is_count()).any(|at| {
         let names =
             &pieces[at + 1..][..pieces[at + 1..].iter().take_while(|it| it.is_named() && it.is_adjacent()).count()];
         let Some(last) = names.last().filter(|_| names.iter().any(Piece::is_item)) else { return false };

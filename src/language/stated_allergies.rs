@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::allergy::{self, is_allergen};
+use super::allergy::{self, as_it_is_listed, is_allergen};
 use super::english::{Cue, ENGLISH};
 use super::inflect;
 use super::lexicon::Lexicon;
@@ -42,7 +42,7 @@ pub fn take(lexicon: &Lexicon, tokens: &mut Vec<Token>) -> Stated {
         let joined = count - foods.tokens.len();
         let cue = cue.start - joined..cue.end - joined;
         let (mut named, before) = foods.list(foods.tokens[..cue.start].iter().rev(), true);
-        named = named.into_iter().rev().map(as_it_is_listed).collect();
+        named = named.iter().rev().map(|food| as_it_is_listed(food)).collect();
         let mut end = cue.end;
         // "I have an allergy: sesame."
         if named.is_empty() {
@@ -87,9 +87,7 @@ fn mend_cues(tokens: &mut Vec<Token>) {
                 .then_some((slips, length, cue))
         };
         if let Some((_, length, cue)) = (1..=3).filter_map(meant).min() {
-            let source = tokens[at].source.start..tokens[at + length - 1].source.end;
-            let token = Token { key: inflect::stem(cue), word: cue.to_owned(), source, number: None, ..tokens[at] };
-            tokens.splice(at..at + length, [token]);
+            respell(tokens, at..at + length, cue.to_owned());
         }
         at += 1;
     }
@@ -103,7 +101,7 @@ impl Stated {
             let is_in_name = tokens.get(at + 1).is_some_and(|next| lexicon.are_neighbours(token, next))
                 || at > 0 && lexicon.are_neighbours(&tokens[at - 1], token);
             if allergy::is_allergen_name(&token.word) && !is_in_name && !tolerated.contains(&token.word) {
-                let food = as_it_is_listed(inflect::singular(&token.word));
+                let food = as_it_is_listed(&inflect::singular(&token.word));
                 self.denied.as_mut().unwrap_or(&mut self.allergies).insert(0, food);
                 token::remove(tokens, at..at + 1);
             }
@@ -141,10 +139,11 @@ impl Stated {
     }
 }
 
-/// A nut allergy is an allergy to nuts.
-fn as_it_is_listed(food: String) -> String {
-    let last = food.rsplit(' ').next().unwrap_or_default();
-    if ENGLISH.allergens.countable.has(last) { inflect::plural(&food) } else { food }
+/// Puts one word in the place of a run of tokens.
+fn respell(tokens: &mut Vec<Token>, run: Range<usize>, word: String) {
+    let source = tokens[run.start].source.start..tokens[run.end - 1].source.end;
+    let token = Token { key: inflect::stem(&word), word, source, number: None, ..tokens[run.start] };
+    tokens.splice(run, [token]);
 }
 
 struct Foods<'a> {
@@ -163,9 +162,7 @@ impl Foods<'_> {
                 Some((length, allergy::meant_by(self.lexicon, run).filter(|_| is_unbroken)?))
             };
             if let Some((length, word)) = (1..=MOST_SPLIT.min(span.len())).rev().find_map(meant) {
-                let source = self.tokens[at].source.start..self.tokens[at + length - 1].source.end;
-                let token = Token { key: inflect::stem(&word), word, source, number: None, ..self.tokens[at] };
-                self.tokens.splice(at..at + length, [token]);
+                respell(self.tokens, at..at + length, word);
                 span.end -= length - 1;
             }
             span.start += 1;

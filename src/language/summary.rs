@@ -105,7 +105,7 @@ pub fn unknown(text: &str, tokens: &[Token], pieces: &[Piece]) -> Vec<String> {
             pieces[at + 1].is_adjacent() && (pieces[at].is_named() || pieces[at].cue() == Some(Cue::Plain))
         });
         let lead = describing.last().unwrap_or(first);
-        let is_whole_line = lead > 0 && matches!(pieces[lead - 1].kind, Kind::Number(_) | Kind::Cue(Cue::Article));
+        let is_whole_line = lead > 0 && pieces[lead - 1].is_count();
         let from = if is_whole_line && !is_before_name && !pieces[lead..first].iter().any(Piece::is_item) {
             lead
         } else {

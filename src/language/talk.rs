@@ -31,8 +31,7 @@ fn split(tokens: &[Token], pieces: &[Piece]) -> Vec<Range<usize>> {
         let joins_clause = tokens[at].cue() == Some(Cue::And)
             && tokens.get(at + 1).is_some_and(|next| ENGLISH.words.subjects.has(&next.word) || next.word == "my");
         // With no comma to show it: "a salad for now I might come back for a scone".
-        let is_counted =
-            pieces.iter().any(|it| it.span.end <= at && matches!(it.kind, Kind::Number(_) | Kind::Cue(Cue::Article)));
+        let is_counted = pieces.iter().any(|it| it.span.end <= at && it.is_count());
         let follows_phrase = is_counted && follows_name && !pieces.iter().any(|it| it.is_named() && it.span.end == at);
         let is_subject = ENGLISH.words.subjects.has(&tokens[at].word) && tokens[at].word != "you";
         let follows_verb = pieces.iter().any(|it| it.span.start < at && it.span.contains(&at))
@@ -164,10 +163,7 @@ impl Clause<'_> {
         let is_like = |item| dish.senses().iter().any(|sense| sense.item() == Some(item));
         let is_unsent = context.order[context.sent..].iter().any(|line| is_like(line.item))
             || self.pieces.iter().take_while(|it| it.span.end <= self.span.start).any(Piece::is_item);
-        let is_indefinite = self
-            .own_pieces()
-            .take_while(|it| it.span.start < dish.span.start)
-            .any(|piece| matches!(piece.kind, Kind::Number(_) | Kind::Cue(Cue::Article)));
+        let is_indefinite = self.own_pieces().take_while(|it| it.span.start < dish.span.start).any(Piece::is_count);
         let specifies = self.own_pieces().any(|it| (verb + 1..verb + 4).contains(&it.span.start) && it.may_be_option());
         !is_accepted && !(specifies && (is_unsent || is_indefinite))
     }

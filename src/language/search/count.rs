@@ -5,16 +5,12 @@ use super::draft::{Draft, Target, Verb};
 use crate::language::cost::{FAIR, HEAVY, MILD, SEVERE, SLIGHT, when};
 use crate::language::english::Cue;
 use crate::language::grammar::Noun;
-use crate::language::lattice::{Kind, Piece};
+use crate::language::lattice::Piece;
 use crate::language::lexicon::Thing;
 use crate::menu::{ItemId, Line};
 
 /// How many items are offered when the guest names only options.
 const MOST_IMPLIED: usize = 6;
-
-fn is_count(piece: &Piece) -> bool {
-    matches!(piece.kind, Kind::Number(_) | Kind::Cue(Cue::Article))
-}
 
 impl Search<'_> {
     /// "One decaf", "make it two", "a large".
@@ -79,7 +75,7 @@ impl Search<'_> {
                     }
                 }
                 // "A scone, 12" has had its count.
-                _ if self.grammar.pieces[..noun.start].iter().any(is_count) && draft.has_noun => SEVERE,
+                _ if self.grammar.pieces[..noun.start].iter().any(Piece::is_count) && draft.has_noun => SEVERE,
                 _ => FAIR,
             };
             let mut counted = draft.at_cost(cost).aimed_at(vec![current]);
@@ -100,7 +96,7 @@ impl Search<'_> {
             return Vec::new();
         }
         let pieces = &self.grammar.pieces[noun.start..];
-        let ends_line = |piece: &Piece| piece.is_item() || is_count(piece);
+        let ends_line = |piece: &Piece| piece.is_item() || piece.is_count();
         let own = noun.end - noun.start;
         let named: Vec<&Piece> = pieces[..own]
             .iter()
