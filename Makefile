@@ -7,7 +7,8 @@ RUFF_FLAGS := --quiet --no-cache --config examples/ruff.toml
 
 ARCHITECTURES := amd64 arm64
 
-.PHONY: run demo test lint build models package refit schemas test-tools test-recording test-tills
+.PHONY: run demo test lint build models package refit schemas test-tools test-build test-recording test-tills
+.PHONY: test-books test-paid-orders test-square
 
 # Flags go in ARGS: make run ARGS="--scenario counter"
 run: models
@@ -16,11 +17,30 @@ run: models
 demo: models
 	@$(UNDERSTUDY) demo $(ARGS)
 
-test: test-tools models
+# The tests' own build of the program fetches the models, so that nothing is built twice.
+test-build: test-tools
+	cargo test --release --locked --no-run
+	@$(UNDERSTUDY) models fetch
+
+test: test-build
 	cargo test --release --locked --no-fail-fast
 
+# 10,000 random days of trade against a plain model.
+test-books:
+	BOOKS_DAYS=10000 cargo test --release --locked --lib every_view_of_the_money -- --nocapture
+
+# 200 paid and printed orders under kills. PAID_SEED picks others.
+test-paid-orders: test-build
+	PAID_ORDERS=200 cargo test --release --locked --test live paid_orders -- --nocapture
+
+# Each request to the mock of Square, and each answer, against Square's OpenAPI file: make test-square SQUARE_API=file
+test-square: test-build
+	@log=$$(mktemp) && trap 'rm -f $$log' EXIT \
+	  && SQUARE_LOG=$$log cargo test --release --locked --test live paying \
+	  && .venv/bin/python scripts/validate_square.py $(or $(SQUARE_API),../shared/data/tills/square-api.json) < $$log
+
 # A real order through ALSA alone: make test-recording RECORDING=order.wav MENU=menu.csv ITEM=latte
-test-recording: test-tools models
+test-recording: test-build
 	cargo test --release --locked --test live a_real_recording -- --ignored
 
 # Two real exports, clover-export.xlsx and square-export.csv, against their own prices: make test-tills TILLS=folder

@@ -13,6 +13,8 @@ mod corpus;
 mod device_file;
 #[cfg(test)]
 mod page_types;
+mod peripherals;
+mod reports;
 mod robot;
 mod runtime;
 mod studio;

@@ -53,7 +53,9 @@ fn the_files_are_current() {
     Declarations::default()
         .with::<console::Update>()
         .with::<console::FromPage>()
+        .with::<console::ShopSales>()
         .check("src/console/page/types.d.ts", "");
+    Declarations::default().with::<console::PickupNumbers>().check("src/console/pickup/types.d.ts", "");
     Declarations::default()
         .with::<studio::Play>()
         .with::<Script>()

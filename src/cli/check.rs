@@ -6,6 +6,7 @@ use anyhow::Result;
 use understudy_menu::{Menu, MenuEntry, Tax};
 use understudy_script::Mode;
 use understudy_visit::Repertoire;
+use understudy_wire::Currency;
 
 use super::ScenarioArgs;
 use crate::robot::RobotProfile;
@@ -50,7 +51,7 @@ pub fn run(args: Args) -> Result<()> {
         writeln!(out, "Robot: {name} fits this scenario at {:?}", repertoire.place)?;
     }
     if args.show_menu {
-        show(menu, out)?;
+        show(menu, repertoire.currency, out)?;
     }
     Ok(())
 }
@@ -80,9 +81,9 @@ fn warnings(repertoire: &Repertoire) -> impl Iterator<Item = String> {
     })
 }
 
-fn show(menu: &Menu, out: &mut impl Write) -> std::io::Result<()> {
+fn show(menu: &Menu, currency: Currency, out: &mut impl Write) -> std::io::Result<()> {
     let row = |entry: &MenuEntry| {
-        let price = entry.price.map_or_else(|| "no price".to_owned(), |it| it.to_string());
+        let price = entry.price.map_or_else(|| "no price".to_owned(), |it| it.figure(currency));
         let allergens =
             entry.allergens.as_ref().map_or_else(|| "unknown".to_owned(), |it| format!("[{}]", it.join(", ")));
         let usual = entry.comes_with.iter().map(|&it| menu.option(it).entry.name.clone());
@@ -101,7 +102,7 @@ fn show(menu: &Menu, out: &mut impl Write) -> std::io::Result<()> {
         let more = [
             ("comes with", usual.collect::<Vec<_>>().join(", ")),
             ("parts", parts.collect::<Vec<_>>().join(", ")),
-            ("upcharge", if entry.upcharge.is_zero() { String::new() } else { entry.upcharge.to_string() }),
+            ("upcharge", if entry.upcharge.is_zero() { String::new() } else { entry.upcharge.figure(currency) }),
             ("diet", entry.diets.join(", ")),
             ("tax", if rate + takeaway_rate > 0 { tax } else { String::new() }),
         ];

@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use understudy_speech::{Ears, Hints, Voice, audio};
 use understudy_visit::{Effect, Input};
-use understudy_wire::{CommandState, Money, OrderId, OrderState};
+use understudy_wire::{CommandState, Statement};
 
 use super::ScenarioArgs;
 use super::models::ModelArgs;
@@ -37,7 +37,7 @@ pub fn run(args: Args) -> Result<()> {
         let broker = start_embedded_broker(None, Some(0), &Login::default())?;
         writeln!(std::io::stdout(), "{}, with a synthesized guest and a simulated robot and kitchen", site.title)?;
         let live = site.open(&kiosk, Sound::none(), &broker, Journal::in_memory()?)?;
-        let mut demo = Demo { live, ears, voice, unpaid: Vec::new() };
+        let mut demo = Demo { live, ears, voice, statement: Statement::default() };
         for line in &lines {
             demo.wait_for_lull().await?;
             demo.take_turn(line)?;
@@ -50,12 +50,13 @@ struct Demo {
     live: Live,
     ears: Ears,
     voice: Voice,
-    unpaid: Vec<OrderId>,
+    /// The tab as it was last reported.
+    statement: Statement,
 }
 
 impl Demo {
     async fn wait_for_lull(&mut self) -> Result<()> {
-        while !(self.live.is_quiet_for(LULL) && self.unpaid.is_empty()) {
+        while !self.live.is_quiet_for(LULL) {
             let steps = self.live.attend().await;
             self.report(&steps)?;
         }
@@ -92,17 +93,16 @@ impl Demo {
             match input {
                 Input::Result { state: CommandState::Accepted | CommandState::Running, .. } => {}
                 Input::Result { state, .. } => print("robot", &format!("{state:?}").to_lowercase())?,
-                Input::OrderStatus { id, state: OrderState::Paid } => {
-                    self.unpaid.retain(|unpaid| unpaid != id);
-                    print("till", "paid")?;
+                Input::Statement(now) => {
+                    let before = std::mem::replace(&mut self.statement, Statement::clone(now));
+                    for state in now.orders.iter().filter(|it| !before.orders.contains(it)).filter_map(|it| it.state) {
+                        print("kitchen", &state.to_string())?;
+                    }
+                    (now.payments.len() > before.payments.len()).then(|| print("till", "paid")).transpose()?;
                 }
-                Input::OrderStatus { state, .. } => print("kitchen", &format!("{state:?}").to_lowercase())?,
                 _ => {}
             }
             for effect in effects {
-                if let Effect::Bill(bill) = effect {
-                    self.unpaid.clone_from(&bill.orders);
-                }
                 describe(effect).map_or(Ok(()), |(who, what)| print(who, &what))?;
             }
         }
@@ -111,20 +111,19 @@ impl Demo {
 }
 
 fn describe(effect: &Effect) -> Option<(&'static str, String)> {
-    let money = |total: Money, currency| format!("{total} {currency}");
     let sent = match effect {
         Effect::Say(text) => return Some(("kiosk", text.clone())),
         Effect::Order(order) if order.lines.is_empty() => format!("order {}: amended", order.number),
         Effect::Order(order) => {
             let lines = runtime::describe_lines(order.lines.iter().map(|it| &it.line));
-            format!("order {}: {lines}; {}", order.number, money(order.total, &order.currency))
+            format!("order {}: {lines}; {}", order.number, order.total.written(order.currency))
         }
         Effect::Command(command) => format!("command: {}", runtime::describe_command(command)),
-        Effect::Bill(bill) => format!("bill: {}", money(bill.total, &bill.currency)),
+        Effect::Bill(bill) => format!("bill: {}", bill.total.written(bill.currency)),
         Effect::Message { to, text } => format!("message to {to}: {text}"),
         Effect::Alert(alert) => format!("alert: {}", alert.text),
         Effect::Hold(held) => format!("hold: {held}"),
-        Effect::Hush | Effect::GiveUp(_) | Effect::Decided(_) | Effect::Chosen(_) => return None,
+        Effect::Hush | Effect::Account(..) | Effect::GiveUp(_) | Effect::Decided(_) | Effect::Chosen(_) => return None,
     };
     Some(("sent", sent))
 }

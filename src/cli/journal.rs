@@ -2,6 +2,10 @@
 
 use std::path::PathBuf;
 
+use jiff::civil::Date;
+use jiff::tz::TimeZone;
+use understudy_shop::account::{Period, Tab};
+
 use crate::journal::Journal;
 use crate::mqtt::DeviceId;
 use crate::runtime::Profile;
@@ -27,4 +31,20 @@ impl JournalArgs {
             (self.id.clone().or(profile.id), self.state_dir.clone().or(profile.state_dir));
         Journal::open_to_read(&profile.state_folder()?)
     }
+
+    /// The tabs of some days, or of today.
+    pub fn tabs(&self, first: Option<Date>, last: Option<Date>) -> anyhow::Result<(Vec<Tab>, Period)> {
+        let first = first.unwrap_or_else(|| jiff::ZonedDateTime::now().date());
+        let period = Period { first, last: last.unwrap_or(first), zone: TimeZone::system() };
+        anyhow::ensure!(first <= period.last, "--to is before the first day, {first}; give that with --day");
+        let journal = self.open()?;
+        let tabs = journal.tabs_of(&period)?;
+        warn_of_troubles(&journal);
+        Ok((tabs, period))
+    }
+}
+
+/// Says on standard error what could not be read.
+pub fn warn_of_troubles(journal: &Journal) {
+    journal.take_troubles().iter().for_each(|trouble| tracing::warn!("{trouble}"));
 }

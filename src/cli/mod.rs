@@ -14,24 +14,30 @@ mod manual;
 pub mod models;
 mod monitor;
 mod new;
+mod printer;
 mod refit;
 mod rehearse;
 mod replay;
 mod robot;
 mod run;
+mod sales;
 mod scenario;
 mod schema;
 mod studio;
 mod study;
+mod till;
 
 use std::io::{ErrorKind, IsTerminal};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
+use anyhow::Context;
 use broker::BrokerArgs;
 use clap::Parser;
 use scenario::ScenarioArgs;
 use tracing_subscriber::EnvFilter;
 use understudy_problem::Problems;
+use understudy_wire::DeviceId;
 
 /// The embedded broker logs every ordinary disconnection as an error.
 const USUAL_LOGGING: &str = "warn,understudy=info,rumqttd=off";
@@ -43,6 +49,8 @@ enum Command {
     Demo(demo::Args),
     Chat(chat::Args),
     Robot(robot::Args),
+    Till(till::Args),
+    Printer(printer::Args),
     Check(check::Args),
     Doctor(Box<doctor::Args>),
     Console(console::Args),
@@ -53,6 +61,7 @@ enum Command {
     Schema(schema::Args),
     Replay(replay::Args),
     Export(export::Args),
+    Sales(sales::Args),
     Models(models::Args),
     Bench(bench::Args),
     Rehearse(rehearse::Args),
@@ -60,6 +69,12 @@ enum Command {
     Refit(refit::Args),
     #[command(hide = true)]
     Manual(manual::Args),
+}
+
+/// The folder that a device's `--state-dir` names, or else its usual one.
+fn state_folder(named: Option<PathBuf>, id: &DeviceId) -> anyhow::Result<PathBuf> {
+    let usual = || Some(dirs::state_dir()?.join("understudy").join(id.to_string()));
+    named.or_else(usual).context("there is no home folder; name one with --state-dir")
 }
 
 pub fn main() -> ExitCode {
@@ -74,6 +89,9 @@ pub fn main() -> ExitCode {
         Command::Demo(args) => demo::run(args),
         Command::Chat(args) => chat::run(args),
         Command::Robot(args) => robot::run(args),
+        Command::Till(args) => till::run(args),
+        Command::Printer(args) => printer::run(args),
+        Command::Sales(args) => sales::run(args),
         Command::Check(args) => check::run(args),
         Command::Doctor(args) => doctor::run(*args),
         Command::Manual(args) => manual::run(args),

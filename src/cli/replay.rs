@@ -27,6 +27,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     let journal = args.journal.open()?;
     let (mut visits, out) = (journal.visits()?, &mut std::io::stdout().lock());
+    super::journal::warn_of_troubles(&journal);
     match args.visit.as_deref() {
         None => return visits.iter().try_for_each(|visit| Ok(writeln!(out, "{}", heading(visit))?)),
         Some("all") => {}
@@ -91,6 +92,12 @@ fn describe(input: &Input) -> String {
         Input::Say { words, .. } => format!("typed \"{words}\""),
         Input::Heard(Some(hearing)) => format!("heard \"{}\" with confidence {:.2}", hearing.words, hearing.confidence),
         Input::Choose { index, .. } => format!("tapped option {}", index + 1),
+        Input::Statement(tab) => {
+            let states =
+                tab.orders.iter().map(|it| it.state.map_or_else(|| "unanswered".to_owned(), |it| it.to_string()));
+            let [total, paid] = [tab.total, tab.paid].map(|amount| amount.written(tab.currency));
+            format!("the account has {total} with {paid} paid; orders: {}", states.collect::<Vec<_>>().join(", "))
+        }
         Input::Tick => "time passed".to_owned(),
         Input::Restarted { is_late, .. } => format!("restarted{}", if *is_late { " after a long outage" } else { "" }),
         other => serde_json::json!(other).to_string(),

@@ -3,7 +3,7 @@
 use std::io::{IsTerminal, Write};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use super::{BrokerArgs, ScenarioArgs};
 use crate::mqtt::{Broker, DeviceId};
@@ -47,8 +47,7 @@ pub fn run(args: Args) -> Result<()> {
 
 fn vehicle(args: Args, broker: &Broker, profile: RobotProfile, adapter: Adapter) -> Result<Robot> {
     ensure!(args.speed.is_none(), "this profile drives a vehicle, which has its own speed; leave out --speed");
-    let usual_folder = || Some(dirs::state_dir()?.join("understudy").join(args.id.to_string()));
-    let folder = args.state_dir.or_else(usual_folder).context("there is no home folder; name one with --state-dir")?;
+    let folder = super::state_folder(args.state_dir, &args.id)?;
     let topics = adapter.topic("#");
     let mut robot = Robot::new(broker, args.id.clone(), profile, Box::new(adapter));
     robot.keep_state_in(&folder)?;

@@ -11,10 +11,10 @@ use understudy_speech::audio::NO_DEVICE;
 use super::ScenarioArgs;
 use super::models::ModelArgs;
 use crate::journal::Journal;
-use crate::mqtt::{Broker, BrokerAddress, Topic, start_embedded_broker};
+use crate::mqtt::{Broker, BrokerAddress, DeviceId, Topic, start_embedded_broker};
 use crate::robot::RobotProfile;
 use crate::runtime::{
-    self, Kiosk, KitchenChoice, ListenerSettings, Profile, Reload, RobotChoice, Site, Sound, Watchdog,
+    self, Checkout, Kiosk, KitchenChoice, ListenerSettings, Profile, Reload, RobotChoice, Site, Sound, Watchdog,
 };
 use crate::web::{self, AccessToken, Server};
 
@@ -87,6 +87,9 @@ fn site(profile: &Profile, kiosk: &Kiosk) -> Result<Site> {
         robot != RobotChoice::Real(id.clone()),
         "the kiosk and its robot are both \"{id}\"; change --id or --robot"
     );
+    // Nothing is simulated for a role that gives a robot nothing to do.
+    let is_idle = !kiosk.scenario().has_robot() && !kiosk.floor.repertoire().has_forms();
+    let robot = if is_idle && robot == RobotChoice::Simulated { RobotChoice::None } else { robot };
     let is_real = matches!(robot, RobotChoice::Real(_));
     ensure!(
         is_real || profile.robot_profile.is_none(),
@@ -94,8 +97,22 @@ fn site(profile: &Profile, kiosk: &Kiosk) -> Result<Site> {
     );
     // A kitchen that says "ready" by itself must never be a surprise beside real machines.
     let is_trial = profile.broker.is_none() && profile.broker_ip.is_none() && !is_real;
+    let title = profile.title.clone().unwrap_or_else(|| usual.title.clone());
+    let header = profile.receipt_header.iter().flat_map(|text| text.lines());
+    let checkout = Checkout {
+        terminal: profile.till.clone().filter(|till| *till != DeviceId::counter()),
+        pays_first: profile.pay_first.unwrap_or_default(),
+        ticket_printer: profile.ticket_printer.clone(),
+        receipt_printer: profile.receipt_printer.clone(),
+        receipt_header: [title.as_str()].into_iter().chain(header).map(str::to_owned).collect(),
+    };
+    let is_trial = is_trial
+        && checkout.terminal.is_none()
+        && checkout.ticket_printer.is_none()
+        && checkout.receipt_printer.is_none();
     Ok(Site {
-        title: profile.title.clone().unwrap_or_else(|| usual.title.clone()),
+        title,
+        checkout,
         kitchen: profile.kitchen.unwrap_or(if is_trial { KitchenChoice::Simulated } else { KitchenChoice::External }),
         long_outage: profile.long_outage.map_or(usual.long_outage, |seconds| Duration::from_secs(seconds.get().into())),
         home_assistant: profile.home_assistant.unwrap_or_default(),
@@ -133,6 +150,9 @@ fn banner(server: &Server, token_hint: &str, broker: &BrokerAddress, site: &Site
         RobotChoice::Real(id) => id.to_string(),
     };
     rows.push((if is_service { "Service" } else { "Robot" }, doer));
+    let is_simulated = site.kitchen == KitchenChoice::Simulated;
+    let counter = if is_simulated { "simulated" } else { "the counter, on the console" };
+    rows.push(("Till", site.checkout.terminal.as_ref().map_or_else(|| counter.to_owned(), DeviceId::to_string)));
     rows.push(match site.kitchen {
         KitchenChoice::Simulated => ("Kitchen", "simulated".to_owned()),
         KitchenChoice::External => ("Kitchen", "over MQTT; add --kitchen simulated to try without one".to_owned()),

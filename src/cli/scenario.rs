@@ -7,6 +7,7 @@ use understudy_menu::Menu;
 use understudy_script::{Agent, Scenario};
 use understudy_speech::Embedder;
 use understudy_visit::{Repertoire, Settings};
+use understudy_wire::Currency;
 
 use crate::corpus;
 use crate::runtime::{Kiosk, Profile, Setup};
@@ -88,9 +89,10 @@ impl ScenarioArgs {
 
     /// Reads the files.
     fn stage(&self, live: bool) -> Result<Setup> {
-        let currency = self.currency.as_deref().unwrap_or("USD").to_uppercase();
-        let is_code = currency.len() == 3 && currency.bytes().all(|letter| letter.is_ascii_uppercase());
-        ensure!(is_code, "\"{currency}\" is no currency code; give three letters, such as USD or EUR");
+        let code = self.currency.as_deref().unwrap_or("USD");
+        let Some(currency) = Currency::parse(code) else {
+            anyhow::bail!("\"{code}\" is no currency code; give three letters, such as USD or EUR")
+        };
         let sure_from = self.sure.unwrap_or(Settings::default().sure_from);
         ensure!((0.0..=1.0).contains(&sure_from), "{sure_from} is no confidence; set `sure` between 0 and 1");
         Ok(Setup {

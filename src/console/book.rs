@@ -3,25 +3,33 @@
 use std::collections::VecDeque;
 
 use jiff::Timestamp;
-use understudy_wire::{ListedOrder, Order, OrderId, OrderStatus};
+use understudy_wire::{ListedOrder, Money, Order, OrderId, OrderStatus};
 
 use super::Millis;
 use super::order::{OrderStage, Progress};
 
 /// An order beyond this many is neither shown nor answered, so its kiosk goes on sending it.
-const MOST_OPEN: usize = 500;
+const MOST_OPEN: usize = 1500;
 const MOST_REMEMBERED: usize = 500;
 
 pub struct BookedOrder {
     pub order: Order,
     pub since: Millis,
     pub progress: Progress,
+    /// What it adds to the bill now.
+    pub amount: Money,
     pub billed: bool,
     pub waits_for_staff: bool,
     /// The kiosk is done with it. It stays while the order that it amends is open.
     pub closed: bool,
     /// What the kiosk knows; `None` until the order shows in its `open_orders`.
     listed: Option<Progress>,
+}
+
+impl BookedOrder {
+    pub fn is_paid(&self) -> bool {
+        self.progress.paid || self.listed.is_some_and(|listed| listed.paid)
+    }
 }
 
 /// An order that is not in the book: it has closed, or a report on it came first.
@@ -56,7 +64,8 @@ impl Book {
         for order in orders {
             let Some(entry) = self.enter(&order.placed.order, on_our_clock(order.placed.placed_at)) else { continue };
             let listed = Progress::of(order);
-            (entry.listed, entry.progress, entry.closed) = (Some(listed), entry.progress.and(listed), false);
+            (entry.listed, entry.progress, entry.closed) = (Some(listed), entry.progress.after(listed), false);
+            entry.amount = order.amount.unwrap_or(entry.order.total);
             (entry.billed, entry.waits_for_staff) = (order.billed, order.waits_for_staff);
         }
         while let Some(at) = self.entries.iter().position(|it| it.closed && self.amended_by(it).is_none()) {
@@ -109,8 +118,16 @@ impl Book {
         }
         // An amendment can overtake its order when that one is being resent.
         let at = self.entries.iter().position(|it| it.order.amends.as_ref() == Some(&id)).unwrap_or(self.entries.len());
-        let entry =
-            BookedOrder { order, since, progress, billed: false, waits_for_staff: false, closed: false, listed: None };
+        let entry = BookedOrder {
+            amount: order.total,
+            order,
+            since,
+            progress,
+            billed: false,
+            waits_for_staff: false,
+            closed: false,
+            listed: None,
+        };
         self.entries.insert(at, entry);
         self.entries.get_mut(at)
     }

@@ -6,6 +6,7 @@ use ts_rs::TS;
 use understudy_wire::{CommandResult, CommandState, Dish, KioskState, Status};
 
 use super::book::Book;
+use super::counter::Counter;
 use super::kiosk::KioskSummary;
 use super::talk::{Narrator, Talk};
 use super::{LONGEST_SILENCE, Millis};
@@ -29,6 +30,11 @@ pub struct Device {
     clocks: Option<(Millis, Timestamp)>,
     #[serde(skip)]
     pub book: Book,
+    #[serde(skip)]
+    pub counter: Counter,
+    /// What of its latest state is kept through a restart.
+    #[serde(skip)]
+    pub kept: Option<KioskState>,
     #[serde(skip)]
     pub menu: Vec<Dish>,
     #[serde(skip)]
@@ -84,7 +90,9 @@ impl Device {
         self.kiosk = Some(KioskSummary::new(state, self.kiosk.as_ref(), &on_our_clock));
         // A state with no readable list of orders must not wipe the board.
         if let Some(orders) = &state.open_orders {
-            self.book.hear_open_orders(orders, on_our_clock);
+            self.book.hear_open_orders(orders, &on_our_clock);
+            self.counter.hear_tabs(&state.tabs, on_our_clock);
+            self.kept = Some(super::kept::worth_keeping(state));
         }
     }
 

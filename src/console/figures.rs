@@ -44,7 +44,7 @@ struct Summary {
 pub struct TurnHistory(VecDeque<Minute>);
 
 impl TurnHistory {
-    pub fn count(&mut self, now: Millis, turn: &TurnReport) {
+    pub fn count(&mut self, now: Millis, turn: &TurnReport, has_new_words: bool) {
         if self.0.back().is_none_or(|minute| minute.number != now / MINUTE) {
             self.0.retain(|minute| now / MINUTE - minute.number < MINUTES);
             self.0.push_back(Minute { number: now / MINUTE, ..Minute::default() });
@@ -54,9 +54,8 @@ impl TurnHistory {
         if let Some(index) = index {
             minute.chosen[index.min(RANKS - 1)] += 1;
         }
-        // Only what a guest waited for counts. A kiosk also takes turns for its robot and its timers.
-        let is_guests = index.is_some() || turn.answer.heard.is_some();
-        let took = turn.took_ms.filter(|took| is_guests && (0.0..1e9).contains(took));
+        // Only the wait from words to options counts. A tap, the robot and the timers make turns too.
+        let took = turn.took_ms.filter(|took| has_new_words && (0.0..1e9).contains(took));
         let Some(took) = took.map(|took| took as f32) else { return };
         minute.turns += 1;
         if minute.took_ms.len() < MOST_TIMINGS {

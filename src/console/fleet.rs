@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 use ts_rs::TS;
+use understudy_shop::Stock;
 use understudy_wire::OrderStatus;
 
 use super::device::Device;
@@ -12,7 +13,7 @@ use super::figures::TurnHistory;
 use super::message::Message;
 use super::talk::Remark;
 use super::tickets::tickets;
-use super::{MOST_DEVICES, Millis, stock};
+use super::{MOST_DEVICES, Millis, pickup, stock};
 use crate::mqtt::DeviceId;
 
 /// Names a piece of what a page shows. Only pieces that have changed are sent.
@@ -21,8 +22,11 @@ pub enum Section {
     Broker,
     Menu,
     Figures,
+    /// It is for the guests' board alone.
+    Pickup,
     Device(DeviceId),
     Tickets(DeviceId),
+    Tabs(DeviceId),
     Talk(DeviceId),
 }
 
@@ -37,14 +41,14 @@ pub struct Fleet {
     pub connected: Option<bool>,
     pub devices: BTreeMap<DeviceId, Device>,
     pub changed: BTreeSet<Section>,
-    sold_out: Vec<String>,
+    pub stock: Stock,
     turns: TurnHistory,
 }
 
 impl Fleet {
     pub fn set_connected(&mut self, now: Millis, connected: bool) {
         self.connected = Some(connected);
-        self.changed.insert(Section::Broker);
+        self.changed.extend([Section::Broker, Section::Pickup]);
         // No heartbeat could reach us meanwhile, so each device gets its time afresh.
         self.devices.values_mut().for_each(|device| device.restart_timeout(now));
     }
@@ -53,7 +57,7 @@ impl Fleet {
     pub fn hear(&mut self, now: Millis, from: &DeviceId, message: Message) -> Vec<OrderStatus> {
         let id = || from.clone();
         if let Message::Stock(stock) = message {
-            self.sold_out = stock.sold_out();
+            self.stock.merge(&stock);
             self.changed.insert(Section::Menu);
             return Vec::new();
         }
@@ -67,7 +71,7 @@ impl Fleet {
             }
             Message::State(state) => {
                 device.hear_state(now, &state);
-                vec![Section::Device(id()), Section::Tickets(id())]
+                vec![Section::Device(id()), Section::Tickets(id()), Section::Tabs(id())]
             }
             Message::Menu(menu) => {
                 device.menu = [menu.items, menu.options].concat();
@@ -82,8 +86,10 @@ impl Fleet {
                 vec![Section::Tickets(id())]
             }
             Message::Turn(turn) => {
-                device.narrator.hear(&turn).into_iter().for_each(|remark| device.talk.add(remark));
-                self.turns.count(now, &turn);
+                let remarks = device.narrator.hear(&turn);
+                let has_new_words = remarks.iter().any(|remark| matches!(remark, Remark::Heard { .. }));
+                remarks.into_iter().for_each(|remark| device.talk.add(remark));
+                self.turns.count(now, &turn, has_new_words);
                 vec![Section::Talk(id())]
             }
             Message::ToRole(message) => {
@@ -101,6 +107,7 @@ impl Fleet {
             Message::Result(result) if device.hear_result(&result) => vec![Section::Device(id())],
             _ => Vec::new(),
         };
+        self.changed.extend(changed.contains(&Section::Tickets(id())).then_some(Section::Pickup));
         self.changed.extend(changed);
         answers
     }
@@ -118,8 +125,10 @@ impl Fleet {
     pub fn render(&self, now: Millis, section: &Section) -> Option<Box<RawValue>> {
         let json = match section {
             Section::Broker => to_raw_value(&BrokerLink { connected: self.connected }),
-            Section::Menu => to_raw_value(&stock::gather(self.devices.iter(), &self.sold_out)),
+            Section::Menu => to_raw_value(&stock::gather(self.devices.iter(), &self.stock.sold_out())),
             Section::Figures => to_raw_value(&self.turns.figures(now)),
+            Section::Pickup => to_raw_value(&pickup::numbers(self)),
+            Section::Tabs(id) => to_raw_value(&self.devices.get(id)?.counter.shown()),
             Section::Device(id) => to_raw_value(self.devices.get(id)?),
             Section::Tickets(id) => to_raw_value(&tickets(&self.devices.get(id)?.book.entries)),
             Section::Talk(id) => to_raw_value(&self.devices.get(id)?.talk),
@@ -135,10 +144,15 @@ impl Fleet {
                 tracing::warn!("ignored {id}: a console follows {MOST_DEVICES} devices at most");
                 return None;
             };
-            self.devices.remove(&oldest);
-            self.changed
-                .extend([Section::Device, Section::Tickets, Section::Talk].map(|section| section(oldest.clone())));
+            self.forget(&oldest);
         }
         Some(self.devices.entry(id.clone()).or_default())
+    }
+
+    pub fn forget(&mut self, id: &DeviceId) {
+        self.devices.remove(id);
+        let sections = [Section::Device, Section::Tickets, Section::Tabs, Section::Talk];
+        self.changed
+            .extend(sections.map(|section| section(id.clone())).into_iter().chain([Section::Menu, Section::Pickup]));
     }
 }

@@ -1,6 +1,7 @@
 //! The console's one task: it joins the fleet to the broker, the clock and the pages.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -10,9 +11,13 @@ use serde_json::{Map, Value};
 use tokio::sync::{broadcast, mpsc, watch};
 use tokio::time::{Instant, MissedTickBehavior, interval};
 use ts_rs::TS;
-use understudy_wire::{CommandState, ControlResult, DeviceKind, OrderId, OrderState, OrderStatus};
+use understudy_shop::Stock;
+use understudy_wire::{
+    CommandState, ControlResult, DeviceKind, OrderId, OrderState, OrderStatus, PaymentStatus, Sales,
+};
 
 use super::fleet::{Fleet, Section};
+use super::kept::KeptBoard;
 use super::message::Message;
 use super::millis_since;
 use super::stops::Stops;
@@ -49,7 +54,19 @@ pub enum StaffRequest {
         orders: Vec<OrderId>,
         state: OrderState,
     },
+    /// What staff have taken or given back at the counter, or have seen on a terminal.
+    Payment {
+        kiosk: DeviceId,
+        status: PaymentStatus,
+    },
+    /// Goes to the shop's stock, which every kiosk reads, even one that is off now.
+    Stock {
+        item: String,
+        available: bool,
+    },
     Silence(DeviceId),
+    /// A device that is offline for good.
+    Forget(DeviceId),
 }
 
 /// A row of the Controls table in `docs/mqtt.md`.
@@ -60,10 +77,26 @@ pub struct ControlRequest(Map<String, Value>);
 /// A kiosk's answer to a control.
 #[derive(Clone, Serialize, TS)]
 pub struct ControlAnswer {
-    kiosk: DeviceId,
-    id: String,
+    pub kiosk: DeviceId,
+    pub id: String,
     ok: bool,
-    error: Option<String>,
+    pub error: Option<String>,
+    #[serde(skip)]
+    pub sales: Option<Vec<Sales>>,
+}
+
+/// All that outlasts a restart of the console. The default keeps nothing.
+#[derive(Default)]
+pub struct Keeping {
+    unheard: Unheard,
+    stops: Stops,
+    board: KeptBoard,
+}
+
+impl Keeping {
+    pub fn open(folder: &Path) -> anyhow::Result<Self> {
+        Ok(Self { unheard: Unheard::open(folder)?, stops: Stops::open(folder), board: KeptBoard::open(folder) })
+    }
 }
 
 /// Each is rendered once, however many pages are open.
@@ -84,6 +117,7 @@ pub struct Hub {
     fleet: Fleet,
     unheard: Unheard,
     stops: Stops,
+    board: KeptBoard,
     sections: watch::Sender<Sections>,
     requests: mpsc::Receiver<StaffRequest>,
     pub handle: HubHandle,
@@ -91,19 +125,20 @@ pub struct Hub {
 
 impl Hub {
     /// It needs a Tokio runtime.
-    pub fn connect(broker: &Broker, id: &DeviceId, unheard: Unheard, stops: Stops) -> Self {
+    pub fn connect(broker: &Broker, id: &DeviceId, Keeping { unheard, stops, board }: Keeping) -> Self {
         let link = Link::open(broker, id, DeviceKind::Console, CHANNELS.map(Channel::of_everyone).into());
         let ((sections, shown), (ask, requests)) = (watch::channel(Sections::new()), mpsc::channel(QUEUE));
         let handle =
             HubHandle { start: Instant::now(), sections: shown, answers: broadcast::channel(QUEUE).0, requests: ask };
         let mut fleet = Fleet::default();
+        board.restore(&mut fleet);
         for (kiosk, report) in &unheard.reports {
             fleet.hear(0, kiosk, Message::OrderStatus(report.clone()));
         }
         for (robot, stop) in stops.due() {
             fleet.hear(0, &robot, Message::Hold(stop));
         }
-        Self { link, fleet, unheard, stops, sections, requests, handle }
+        Self { link, fleet, unheard, stops, board, sections, requests, handle }
     }
 
     /// Runs for ever, with or without pages. `on_order` gets the kiosk and the id of each order when it is first seen.
@@ -121,6 +156,7 @@ impl Hub {
                 event = self.link.next() => match event {
                     LinkEvent::Connected => {
                         self.repeat_stops();
+                        self.publish_stock();
                         self.fleet.set_connected(self.now(), true);
                     }
                     LinkEvent::Lost => self.fleet.set_connected(self.now(), false),
@@ -139,12 +175,13 @@ impl Hub {
         let Some(message) = Message::read(received) else { return };
         let id = &received.topic.device;
         match message {
-            Message::ControlResult(ControlResult { id: request, ok, error }) => {
+            Message::ControlResult(ControlResult { id: request, ok, error, sales }) => {
                 _ = self.handle.answers.send(ControlAnswer {
                     kiosk: id.clone(),
                     id: request.unwrap_or_default(),
                     ok,
                     error,
+                    sales,
                 });
                 return;
             }
@@ -185,6 +222,28 @@ impl Hub {
                     self.link.publish(&kiosk.topic(Channel::OrderStatus), &report);
                     self.fleet.hear(self.now(), &kiosk, Message::OrderStatus(report));
                 }
+                self.store();
+            }
+            StaffRequest::Payment { kiosk, status } => {
+                let Some(status) = self.fleet.devices.get_mut(&kiosk).map(|it| it.counter.take(status)) else { return };
+                self.store();
+                self.link.publish(&kiosk.topic(Channel::PaymentStatus), &status);
+                self.fleet.changed.insert(Section::Tabs(kiosk));
+            }
+            StaffRequest::Stock { item, available } => {
+                self.fleet.stock.mark(&item, available);
+                self.fleet.changed.insert(Section::Menu);
+                self.publish_stock();
+                self.store();
+            }
+            StaffRequest::Forget(id) if self.fleet.devices.get(&id).is_some_and(|it| it.online) => {}
+            StaffRequest::Forget(id) => {
+                let retained = [Channel::Status, Channel::State, Channel::Menu, Channel::Numbers, Channel::Hold];
+                retained.into_iter().for_each(|channel| self.link.clear(&id.topic(channel)));
+                self.stops.forget(&id);
+                self.stops.store();
+                self.fleet.forget(&id);
+                self.store();
             }
             StaffRequest::Silence(id) => {
                 if let Some(device) = self.fleet.devices.get_mut(&id).filter(|device| !device.online) {
@@ -203,15 +262,35 @@ impl Hub {
         self.repeat_stops();
         self.fleet.expire(self.now());
         self.fleet.changed.insert(Section::Figures);
+        for (id, device) in
+            self.fleet.devices.iter_mut().filter(|(_, it)| it.online && self.fleet.connected == Some(true))
+        {
+            device.book.unheard().for_each(|report| self.link.publish(&id.topic(Channel::OrderStatus), &report));
+            device
+                .counter
+                .take_due()
+                .iter()
+                .for_each(|status| self.link.publish(&id.topic(Channel::PaymentStatus), status));
+        }
+        self.store();
+    }
+
+    /// Kiosks merge it with their own, so an old copy undoes nothing.
+    fn publish_stock(&self) {
+        if self.fleet.stock != Stock::default() {
+            self.link.publish(&Stock::topic(), &self.fleet.stock);
+        }
+    }
+
+    /// Stores what staff have done that no kiosk has heard of, and the board that they did it on.
+    fn store(&mut self) {
         let mut unheard = Vec::new();
         for (id, device) in &self.fleet.devices {
-            if device.online && self.fleet.connected == Some(true) {
-                device.book.unheard().for_each(|report| self.link.publish(&id.topic(Channel::OrderStatus), &report));
-            }
             let unmatched = device.book.unmatched().filter(|_| device.kiosk.is_none());
             unheard.extend(device.book.unheard().chain(unmatched).map(|report| (id.clone(), report)));
         }
         self.unheard.store(unheard);
+        self.board.store(&self.fleet);
     }
 
     fn redraw(&mut self) {

@@ -18,6 +18,10 @@ pub struct KioskSummary {
     /// Each part's name and how it is.
     health: Vec<(&'static str, PartHealth)>,
     pub robot: Option<DeviceId>,
+    has_terminal: bool,
+    prints_tickets: bool,
+    prints_receipts: bool,
+    unlisted_tabs: usize,
     pub held: bool,
     pub hold_confirmed: bool,
     /// The page sends `visit` and `turn` back with a control, so that the kiosk can refuse a stale one.
@@ -68,6 +72,10 @@ impl KioskSummary {
             place,
             health: if health == Health::default() { Vec::new() } else { health.parts().into() },
             robot: state.robot.clone(),
+            has_terminal: state.terminal.is_some(),
+            prints_tickets: state.prints_tickets,
+            prints_receipts: state.prints_receipts,
+            unlisted_tabs: state.unlisted_tabs,
             held: view.held,
             hold_confirmed,
             visit: non_empty(&view.visit.0),

@@ -119,6 +119,9 @@ fn id_of(message: &Message) -> Option<&str> {
     Some(match message {
         Message::Order(placed) => &placed.order.id.0,
         Message::OrderStatus(report) => &report.id.0,
+        Message::PaymentRequest(request) => &request.id.0,
+        Message::PaymentStatus(status) => &status.id.0,
+        Message::PrintStatus(status) => &status.id,
         Message::Alert(alert) => &alert.id,
         Message::Command(overheard) => &overheard.command.id.0,
         Message::Cancel(cancel) => &cancel.id.0,
@@ -135,7 +138,17 @@ fn describe(message: Message) -> Option<LogLine> {
     let (label, parts) = match message {
         Message::Order(placed) => ("order", vec![Some(id?), Some(order(&placed.order))]),
         Message::OrderStatus(report) => ("order", vec![id, Some(report.state.to_string())]),
-        Message::Bill(bill) => ("bill", vec![Some(format!("{} {}", bill.total, bill.currency)), Some(bill.place)]),
+        Message::Bill(bill) => ("bill", vec![Some(bill.total.written(bill.currency)), Some(bill.place)]),
+        Message::PaymentRequest(it) => {
+            let verb = if it.cancel { "withdraws" } else { "asks" };
+            ("payment", vec![id, Some(format!("{verb} {} for {}", it.till, it.amount.written(it.currency)))])
+        }
+        Message::PaymentStatus(it) => {
+            ("payment", vec![id, Some(it.state.to_string()), it.way, it.reason.map(|why| format!("({why})"))])
+        }
+        Message::PrintStatus(it) => {
+            ("print", vec![id, Some(if it.printed { "printed" } else { "failed:" }.to_owned()), it.reason])
+        }
         Message::ToRole(it) => ("message", vec![non_empty(&it.to).map(|to| format!("to {to}:")), Some(it.text)]),
         Message::Alert(it) => ("ALERT", vec![non_empty(&it.place).map(|place| format!("{place}:")), Some(it.text)]),
         Message::Command(OverheardCommand { command: Command { action, args, .. }, from }) => {
@@ -160,7 +173,7 @@ fn words_of(control: Control) -> Option<String> {
     match control {
         Control::Say { text } => Some(text),
         Control::SoldOut { item } | Control::InStock { item } => Some(item),
-        Control::Amend { note, .. } => note,
+        Control::Amend { changes, .. } => changes.note,
         _ => None,
     }
 }
@@ -180,7 +193,7 @@ fn order(order: &Order) -> String {
         list("take off ", in_words(&order.removes)),
         list("note: ", order.notes.clone()),
         (order.takeaway == Some(true)).then(|| "to go".to_owned()),
-        (order.total != Money::ZERO).then(|| format!("{} {}", order.total, order.currency)),
+        (order.total != Money::ZERO).then(|| order.total.written(order.currency)),
     ];
     joined(parts, " · ")
 }

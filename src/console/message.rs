@@ -5,14 +5,15 @@ use serde_json::{Value, from_value};
 use understudy_shop::Stock;
 use understudy_wire::{
     Bill, Cancel, Command, CommandResult, Control, ControlResult, Hold, KioskState, MenuReport, Observation,
-    OrderStatus, PlacedOrder, RaisedAlert, RefusedInput, RoleMessage, Stamp, Status, TurnReport,
+    OrderStatus, PaymentRequest, PaymentStatus, PlacedOrder, PrintStatus, RaisedAlert, RefusedInput, RoleMessage,
+    Stamp, Status, TurnReport,
 };
 
 use crate::mqtt::{Channel, Received};
 
 /// Longer than anything that a kiosk lets a guest say.
 const LONGEST_TEXT: usize = 2000;
-const LONGEST_LIST: usize = 1000;
+const LONGEST_LIST: usize = 1500;
 
 pub enum Message {
     Status(Status),
@@ -24,6 +25,9 @@ pub enum Message {
     Order(PlacedOrder),
     OrderStatus(OrderStatus),
     Bill(Bill),
+    PaymentRequest(PaymentRequest),
+    PaymentStatus(PaymentStatus),
+    PrintStatus(PrintStatus),
     ToRole(RoleMessage),
     Alert(RaisedAlert),
     Control(Stamp, Control),
@@ -54,8 +58,8 @@ impl Message {
     }
 
     pub(super) fn parse(channel: Channel, mut payload: Value) -> serde_json::Result<Option<Self>> {
-        // A reload's error quotes the file, and may be longer than other texts.
-        if channel != Channel::ControlResult {
+        // A reload's error quotes the file, and may be longer than other texts. A menu may be longer than other lists.
+        if !matches!(channel, Channel::ControlResult | Channel::Menu) {
             shorten(&mut payload);
         }
         Ok(Some(match channel {
@@ -68,6 +72,9 @@ impl Message {
             Channel::Orders => Self::Order(from_value(payload)?),
             Channel::OrderStatus => Self::OrderStatus(from_value(payload)?),
             Channel::Bills => Self::Bill(from_value(payload)?),
+            Channel::Payments => Self::PaymentRequest(from_value(payload)?),
+            Channel::PaymentStatus => Self::PaymentStatus(from_value(payload)?),
+            Channel::PrintStatus => Self::PrintStatus(from_value(payload)?),
             Channel::Messages => Self::ToRole(from_value(payload)?),
             Channel::Alerts => Self::Alert(from_value(payload)?),
             Channel::Control => Self::Control(Stamp::deserialize(&payload).unwrap_or_default(), from_value(payload)?),
@@ -77,7 +84,9 @@ impl Message {
             Channel::Results => Self::Result(from_value(payload)?),
             Channel::Hold => Self::Hold(from_value(payload)?),
             Channel::Observations => Self::Observation(from_value(payload)?),
-            Channel::Decisions | Channel::Metrics | Channel::Input | Channel::Numbers => return Ok(None),
+            Channel::Decisions | Channel::Metrics | Channel::Input | Channel::Numbers | Channel::Prints => {
+                return Ok(None);
+            }
         }))
     }
 }

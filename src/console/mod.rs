@@ -3,14 +3,18 @@
 //! It knows the kiosks only as `docs/mqtt.md` describes them, so it works across machines and versions.
 
 mod book;
+mod counter;
 mod device;
 mod figures;
 mod fleet;
 mod hub;
+mod kept;
 mod kiosk;
 mod log;
 mod message;
 mod order;
+mod pickup;
+mod sales;
 mod socket;
 mod stock;
 mod stops;
@@ -20,14 +24,19 @@ mod tests;
 mod tickets;
 mod unheard;
 
-pub use hub::Hub;
+pub use hub::{Hub, Keeping};
 pub use log::Log;
 pub use message::Message;
+pub use pickup::serve_pickup;
 #[cfg(test)]
 pub use socket::{FromPage, Update};
 pub use socket::{PAGE, serve};
-pub use stops::Stops;
-pub use unheard::Unheard;
+#[cfg(test)]
+pub use {
+    fleet::{Fleet, Section},
+    pickup::PickupNumbers,
+    sales::ShopSales,
+};
 
 /// A time on the console's own steady clock, in milliseconds since it started. Devices' clocks may be a day off.
 type Millis = i64;

@@ -52,11 +52,13 @@ pub enum OrderStage {
     Void,
 }
 
-/// It only goes forward, so reports may come twice and in any order.
+/// It only goes forward, so reports may come twice and in any order. Only the kiosk can take one back.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Progress {
     pub stage: OrderStage,
     pub paid: bool,
+    /// How often the kiosk has done so.
+    undone: u32,
 }
 
 impl From<OrderState> for Progress {
@@ -68,18 +70,32 @@ impl From<OrderState> for Progress {
             OrderState::Collected => OrderStage::Collected,
             OrderState::Void => OrderStage::Void,
         };
-        Self { stage, paid: false }
+        Self { stage, ..Self::default() }
     }
 }
 
 impl Progress {
     pub fn of(order: &ListedOrder) -> Self {
-        order.state.map(Self::from).unwrap_or_default().and(Self { paid: order.paid, ..Self::default() })
+        order.state.map(Self::from).unwrap_or_default().and(Self {
+            paid: order.paid,
+            undone: order.undone,
+            ..Self::default()
+        })
+    }
+
+    /// What has been reported, now that the kiosk lists this. A payment that it lists is its own to keep or undo.
+    pub fn after(self, listed: Self) -> Self {
+        let reported = if listed.undone > self.undone { listed } else { self.and(listed) };
+        Self { paid: reported.paid && !listed.paid, ..reported }
     }
 
     /// The further of the two.
     pub fn and(self, other: Self) -> Self {
-        Self { stage: self.stage.max(other.stage), paid: self.paid || other.paid }
+        Self {
+            stage: self.stage.max(other.stage),
+            paid: self.paid || other.paid,
+            undone: self.undone.max(other.undone),
+        }
     }
 
     /// The reports that bring someone who knows only `known` up to date.

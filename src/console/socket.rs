@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use ts_rs::TS;
 
+use super::counter::ShownTab;
 use super::device::Device;
 use super::figures::Figures;
 use super::fleet::{BrokerLink, Section};
@@ -20,7 +21,7 @@ use super::hub::{ControlAnswer, HubHandle, Sections, StaffRequest};
 use super::stock::Availability;
 use super::talk::Talk;
 use super::tickets::Ticket;
-use super::{Millis, millis_since};
+use super::{Millis, millis_since, sales};
 use crate::mqtt::DeviceId;
 use crate::web::{self, Server};
 
@@ -81,6 +82,11 @@ enum Change<'a> {
         #[ts(as = "Option<Vec<Ticket>>")]
         value: Option<&'a RawValue>,
     },
+    Tabs {
+        id: DeviceId,
+        #[ts(as = "Option<Vec<ShownTab<'static>>>")]
+        value: Option<&'a RawValue>,
+    },
     Talk {
         id: DeviceId,
         #[ts(as = "Option<Talk>")]
@@ -90,7 +96,16 @@ enum Change<'a> {
 
 pub async fn serve(server: Server, handle: HubHandle) -> std::io::Result<()> {
     static FOLDERS: [&Dir<'_>; 2] = [&PAGE, &web::PAGE];
-    server.serve(Router::new().route("/socket", get(upgrade)).with_state(handle), &FOLDERS).await
+    server
+        .serve(
+            Router::new()
+                .route("/socket", get(upgrade))
+                .route("/sales", get(sales::as_json))
+                .route("/sales.csv", get(sales::as_csv))
+                .with_state(handle),
+            &FOLDERS,
+        )
+        .await
 }
 
 async fn upgrade(State(handle): State<HubHandle>, request: WebSocketUpgrade) -> Response {
@@ -109,7 +124,7 @@ async fn converse(mut socket: WebSocket, mut handle: HubHandle) -> anyhow::Resul
         tokio::select! {
             changed = handle.sections.changed() => changed?,
             _ = pulse.tick() => {}
-            heard = answers.recv() => answer = heard.ok(),
+            heard = answers.recv() => answer = heard.ok().filter(|it| it.sales.is_none()),
             message = socket.recv() => {
                 let Some(message) = message else { return Ok(()) };
                 let Message::Text(text) = message? else { continue };
@@ -139,25 +154,27 @@ async fn converse(mut socket: WebSocket, mut handle: HubHandle) -> anyhow::Resul
 fn changes<'a>(sent: &mut Sections, sections: &'a Sections, followed: Option<&DeviceId>) -> Vec<Change<'a>> {
     let is_wanted = |section: &Section| !matches!(section, Section::Talk(id) if Some(id) != followed);
     let gone = sent.extract_if(.., |section, _| !(sections.contains_key(section) && is_wanted(section)));
-    let mut changes: Vec<Change<'a>> = gone.map(|(section, _)| change(section, None)).collect();
+    let mut changes: Vec<Change<'a>> = gone.filter_map(|(section, _)| change(section, None)).collect();
     for (section, json) in sections.iter().filter(|(section, _)| is_wanted(section)) {
         if !sent.get(section).is_some_and(|before| Arc::ptr_eq(before, json)) {
             sent.insert(section.clone(), json.clone());
-            changes.push(change(section.clone(), Some(json)));
+            changes.extend(change(section.clone(), Some(json)));
         }
     }
     changes
 }
 
-fn change(section: Section, value: Option<&RawValue>) -> Change<'_> {
-    match section {
+fn change(section: Section, value: Option<&RawValue>) -> Option<Change<'_>> {
+    Some(match section {
+        Section::Pickup => return None,
+        Section::Tabs(id) => Change::Tabs { id, value },
         Section::Broker => Change::Broker { id: (), value },
         Section::Menu => Change::Menu { id: (), value },
         Section::Figures => Change::Figures { id: (), value },
         Section::Device(id) => Change::Device { id, value },
         Section::Tickets(id) => Change::Tickets { id, value },
         Section::Talk(id) => Change::Talk { id, value },
-    }
+    })
 }
 
 #[cfg(test)]

@@ -79,7 +79,7 @@ impl Stops {
         }
     }
 
-    fn forget(&mut self, robot: &DeviceId) {
+    pub(super) fn forget(&mut self, robot: &DeviceId) {
         self.echoed.remove(robot);
         self.has_changed |= self.unanswered.remove(robot).is_some();
     }

@@ -145,11 +145,14 @@ fn only_the_answer_to_the_latest_hold_confirms_it() {
 }
 
 #[test]
-fn figures_count_guests_turns_of_the_last_hour() {
+fn figures_count_each_turn_of_the_last_hour_once_and_time_no_tap() {
     let mut fleet = Fleet::default();
     hear(&mut fleet, 0, "turns", json!({"heard": "too long ago", "took_ms": 5000}));
     for took in 1..=100 {
-        hear(&mut fleet, 3_600_000, "turns", json!({"chosen": {"index": took % 5}, "took_ms": took}));
+        for took_ms in [took, 0] {
+            hear(&mut fleet, 3_600_000, "turns", json!({"heard": "a tea", "turn": took, "took_ms": took_ms}));
+        }
+        hear(&mut fleet, 3_600_000, "turns", json!({"chosen": {"index": took % 5}, "took_ms": 1}));
         hear(&mut fleet, 3_600_000, "turns", json!({"heard": null, "chosen": null, "took_ms": 0}));
     }
     let figures: Value = serde_json::from_str(fleet.render(3_600_000, &Section::Figures).unwrap().get()).unwrap();
@@ -165,7 +168,7 @@ fn memory_is_bounded_and_a_device_with_orders_is_not_forgotten() {
         fleet.device(&format!("visitor-{number}").parse().unwrap());
     }
     let lengths = [Section::Tickets, Section::Talk].map(|section| shown(&fleet, section).as_array().unwrap().len());
-    assert_eq!((fleet.devices.len(), lengths), (MOST_DEVICES, [500, 80]));
+    assert_eq!((fleet.devices.len(), lengths), (MOST_DEVICES, [1500, 80]));
 }
 
 #[test]
@@ -204,9 +207,11 @@ fn words_of_a_later_version_and_unreadable_lines_cost_no_order() {
     assert_eq!(ticket["notes"][0].as_str().unwrap().chars().count(), 2001);
 }
 
-const CHANNELS: &str = "status|state|menu|stock|turns|orders|orders/status|alerts|messages|hold|results|commands|bills";
+const CHANNELS: &str = "status|state|menu|stock|turns|orders|orders/status|alerts|messages|hold|results|commands|bills|\
+                        payments|payments/status";
 const FIELDS: &str = "id|amends|lines|removes|quantity|total|state|open_orders|view|alerts|time|placed_at|online|held|\
-                      heard|chosen|index|text|replies|decisions|rejected|took_ms|items|name|allergies|waits_for_staff";
+                      heard|chosen|index|text|replies|decisions|rejected|took_ms|items|name|allergies|waits_for_staff|\
+                      tabs|visit|due|amount|undone|currency";
 
 fn any_payload() -> impl Strategy<Value = Value> {
     let object = |inner| prop::collection::vec((FIELDS, inner), 0..8).prop_map(Value::from_iter);

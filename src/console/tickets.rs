@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use ts_rs::TS;
-use understudy_wire::{Money, OrderId, OrderLine};
+use understudy_wire::{Currency, Money, OrderId, OrderLine, VisitId};
 
 use super::Millis;
 use super::book::BookedOrder;
@@ -16,13 +16,18 @@ pub struct Ticket {
     pub unanswered: Vec<OrderId>,
     /// Those of `orders` that wait for staff.
     pub waiting: Vec<OrderId>,
+    pub visit: VisitId,
     pub stage: OrderStage,
+    /// All of it has been taken off.
+    pub cancelled: bool,
     pub billed: bool,
     pub paid: bool,
     pub changed: bool,
     /// It amends an order that is not on this ticket.
     pub is_amendment: bool,
     pub since: Millis,
+    /// When its latest change came.
+    pub changed_at: Millis,
     pub number: Option<String>,
     pub place: String,
     pub name: Option<String>,
@@ -31,7 +36,7 @@ pub struct Ticket {
     pub notes: Vec<String>,
     pub allergies: Vec<String>,
     pub total: Money,
-    pub currency: String,
+    pub currency: Currency,
 }
 
 #[derive(Debug, Serialize, TS)]
@@ -69,7 +74,10 @@ pub fn tickets(entries: &[BookedOrder]) -> Vec<Ticket> {
         let of_the_visit = entries.iter().filter(|it| !visit.0.is_empty() && it.order.visit == *visit);
         of_the_visit.for_each(|it| _ = add_new(&mut tickets[at].allergies, &it.order.allergies_with_diners()));
     }
-    tickets.retain(|it| !(it.orders.is_empty() || (it.stage == OrderStage::Collected && it.paid)));
+    tickets
+        .iter_mut()
+        .for_each(|it| it.cancelled = !it.rows.is_empty() && it.rows.iter().all(|row| row.line.quantity == 0));
+    tickets.retain(|it| !it.orders.is_empty());
     tickets
 }
 
@@ -80,30 +88,34 @@ fn merge(group: &[&BookedOrder]) -> Ticket {
         paid: true,
         changed: group.len() > 1,
         is_amendment: first.order.amends.is_some(),
+        visit: first.order.visit.clone(),
         since: first.since,
+        changed_at: group[group.len() - 1].since,
         number: (first.order.number != 0).then(|| first.order.number.to_string()),
         place: first.order.place.clone(),
-        currency: first.order.currency.clone(),
+        currency: first.order.currency,
         ..Ticket::default()
     };
-    for (at, BookedOrder { order, progress, billed, waits_for_staff, closed, .. }) in group.iter().enumerate() {
+    for (at, entry) in group.iter().enumerate() {
+        let BookedOrder { order, progress, amount, billed, waits_for_staff, closed, .. } = entry;
         let (added, made) = (at > 0, progress.stage >= OrderStage::Ready);
         let row = |line: &OrderLine| Row { line: line.into(), order: order.id.clone(), removed: 0, added, made };
         ticket.rows.extend(order.lines.iter().map(row));
         ticket.name = order.name.clone().or(ticket.name);
         ticket.takeaway = order.takeaway.or(ticket.takeaway);
-        ticket.total = ticket.total + order.total;
+        ticket.total = ticket.total + *amount;
         let has_news =
             add_new(&mut ticket.notes, &order.notes) | add_new(&mut ticket.allergies, &order.allergies_with_diners());
         if *closed {
             continue;
         }
-        // A new name does not send a finished dish back to the cooks. A new line, note or allergy does.
+        // A new name does not send a finished dish back to the cooks. A new line does, and so does a note or an
+        // allergy until the dish has been collected.
         let is_first_open = ticket.orders.is_empty();
-        if is_first_open || has_news || !order.lines.is_empty() {
+        if is_first_open || has_news && ticket.stage < OrderStage::Collected || !order.lines.is_empty() {
             ticket.stage = ticket.stage.min(progress.stage);
         }
-        ticket.paid &= progress.paid || (!is_first_open && order.total <= Money::ZERO);
+        ticket.paid &= entry.is_paid() || (!is_first_open && *amount <= Money::ZERO);
         ticket.billed |= billed;
         ticket.orders.push(order.id.clone());
         if *waits_for_staff {

@@ -1,6 +1,8 @@
 //! Keeps the reports that kiosks have not heard yet in a file, so that a restart puts no finished dish back on the board.
 
+use std::fs::DirBuilder;
 use std::io::ErrorKind;
+use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
@@ -30,7 +32,7 @@ impl Unheard {
     pub fn open(folder: &Path) -> anyhow::Result<Self> {
         let path = folder.join("unheard.json");
         let cure = || format!("cannot keep state in {}; choose a folder with --state-dir", folder.display());
-        std::fs::create_dir_all(folder).with_context(cure)?;
+        DirBuilder::new().recursive(true).mode(0o700).create(folder).with_context(cure)?;
         let reports = match std::fs::read(&path) {
             Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
             bytes => parse(&bytes.with_context(cure)?).unwrap_or_else(|error| {

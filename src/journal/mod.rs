@@ -1,19 +1,24 @@
-//! The SQLite journal: each visit's inputs and state, and the orders, commands, alerts and facts that outlast a restart.
+//! The SQLite journal: the account, each visit's inputs and state, and all else that outlasts a restart.
 
+mod damage;
+mod format_1;
 mod read;
+mod tabs;
 #[cfg(test)]
 mod tests;
 mod write;
 
+use std::cell::RefCell;
 use std::fs::{DirBuilder, File};
 use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 pub use read::StoredVisit;
 use rusqlite::{Connection, OpenFlags};
 use serde::{Deserialize, Serialize};
+use tempfile::TempDir;
 use understudy_visit::Input;
 use understudy_wire::{Decision, VisitId};
 pub use write::Write;
@@ -41,7 +46,9 @@ pub struct JournalEntry {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
+    Tab,
     Order,
+    Print,
     Command,
     Alert,
     Fact,
@@ -50,7 +57,9 @@ pub enum Kind {
 impl Kind {
     fn name(self) -> &'static str {
         match self {
+            Self::Tab => "tab",
             Self::Order => "order",
+            Self::Print => "print",
             Self::Command => "command",
             Self::Alert => "alert",
             Self::Fact => "fact",
@@ -70,69 +79,134 @@ pub struct Record {
 
 pub struct Journal {
     connection: Connection,
+    /// The file as people know it.
+    path: PathBuf,
     keep_days: u32,
     pruned_on: Option<jiff::civil::Date>,
-    _lock: Option<File>,
+    /// What has been found damaged or gone, in words for a person, until it is taken.
+    troubles: RefCell<Vec<String>>,
+    /// Only the kiosk that writes it has this.
+    own: Option<OwnFiles>,
+    /// Holds the copy that a reader was given in place of the file.
+    _scratch: Option<TempDir>,
+}
+
+struct OwnFiles {
+    _lock: File,
+    /// As they were when they were opened.
+    identity: damage::Identity,
 }
 
 impl Journal {
-    /// Opens a kiosk's own journal, or makes it. It holds guests' words, so only this user may read it.
+    /// Opens a kiosk's own journal, or makes it. It holds guests' words, so only this user may read it. A damaged one
+    /// is set aside, and what can be read of it goes into a new one.
     pub fn open(folder: &Path, keep_days: u32) -> Result<Self> {
-        let no_folder = || format!("cannot keep a journal in {}; choose a folder with --state-dir", folder.display());
-        DirBuilder::new().recursive(true).mode(0o700).create(folder).with_context(no_folder)?;
-        let touch = |name| File::options().append(true).create(true).mode(0o600).open(folder.join(name));
-        let lock = touch("lock").with_context(no_folder)?;
-        ensure!(
-            lock.try_lock().is_ok(),
-            "another kiosk is running with the journal in {}; stop it, or give this one its own --id and --state-dir",
-            folder.display()
-        );
-        touch(FILE).with_context(no_folder)?;
-        let path = folder.join(FILE);
-        let journal = Connection::open(&path).map_err(Into::into).and_then(|it| Self::prepare(it, keep_days));
-        Ok(Self { _lock: Some(lock), ..journal.with_context(|| format!("cannot use {}", path.display()))? })
+        let (lock, path) = (lock(folder)?, folder.join(FILE));
+        let open = || {
+            let mut troubles = Vec::from_iter(damage::is_damaged(&path)?.then(|| damage::mend(&path)).transpose()?);
+            touch(&path)?;
+            let journal = Self::prepare(Connection::open(&path)?, &path)?;
+            troubles.extend(journal.take_troubles());
+            let own = Some(OwnFiles { _lock: lock, identity: damage::Identity::of(&path) });
+            anyhow::Ok(Self { keep_days, own, troubles: troubles.into(), ..journal })
+        };
+        open().with_context(|| format!("cannot use {}", path.display()))
     }
 
     /// A journal that ends with the process.
     pub fn in_memory() -> Result<Self> {
-        Self::prepare(Connection::open_in_memory()?, 1)
+        Self::prepare(Connection::open_in_memory()?, Path::new(FILE))
     }
 
-    /// Opens a journal beside the kiosk that writes it. One of an earlier format is read as it is.
+    /// Opens a journal beside the kiosk that writes it. One that is damaged or of an earlier format is read from a
+    /// copy, and left as it is.
     pub fn open_to_read(folder: &Path) -> Result<Self> {
         let path = folder.join(FILE);
+        let is_there = path.exists() || damage::log_of(&path).exists();
         ensure!(
-            path.exists(),
+            is_there,
             "there is no journal in {}; name the kiosk's --id, --device or --state-dir",
             folder.display()
         );
-        let connection = Connection::open_with_flags(&path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
-        let format = format(&connection).with_context(|| format!("cannot use {}", path.display()))?;
-        if format.is_none() {
-            Self::in_memory()
-        } else {
-            Ok(Self { connection, keep_days: 0, pruned_on: None, _lock: None })
-        }
+        let open = || {
+            let scratch = TempDir::new()?;
+            let (copy, mut trouble) = (scratch.path().join(FILE), None);
+            if damage::is_damaged(&path)? {
+                let loss = damage::salvage(&path, &copy)?;
+                trouble =
+                    Some(format!("{} is damaged. {loss} The kiosk mends it when it next starts.", path.display()));
+            } else {
+                let connection = Connection::open_with_flags(&path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+                if format(&connection)? == Some(FORMAT) {
+                    return Ok(Self::on(connection, &path));
+                }
+                connection.execute("VACUUM INTO ?", [copy.to_string_lossy()])?;
+            }
+            let journal = Self::prepare(Connection::open(&copy)?, &path)?;
+            journal.troubles.borrow_mut().extend(trouble);
+            anyhow::Ok(Self { _scratch: Some(scratch), ..journal })
+        };
+        open().with_context(|| format!("cannot use {}", path.display()))
     }
 
-    fn prepare(connection: Connection, keep_days: u32) -> Result<Self> {
+    fn on(connection: Connection, path: &Path) -> Self {
+        let (pruned_on, troubles, own, _scratch) = Default::default();
+        Self { connection, path: path.to_owned(), keep_days: 1, pruned_on, troubles, own, _scratch }
+    }
+
+    fn prepare(connection: Connection, path: &Path) -> Result<Self> {
         connection.busy_timeout(PATIENCE)?;
         let format = format(&connection)?;
         connection.execute_batch("PRAGMA journal_mode = WAL; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY")?;
-        match format {
-            None => connection.execute_batch(concat!("BEGIN;\n", include_str!("schema.sql"), "COMMIT;"))?,
-            Some(1) => connection.execute_batch(concat!("BEGIN;\n", include_str!("from-format-1.sql"), "COMMIT;"))?,
-            Some(_) => {}
+        let journal = Self::on(connection, path);
+        if format != Some(FORMAT) {
+            let transaction = journal.connection.unchecked_transaction()?;
+            // An open visit has no state after this. `runtime/upgrade.rs` works it out from what the visit did.
+            let from_format_1 = "ALTER TABLE visits ADD COLUMN state TEXT";
+            transaction.execute_batch(if format.is_some() { from_format_1 } else { include_str!("schema.sql") })?;
+            transaction.execute_batch(include_str!("account.sql"))?;
+            journal.convert_format_1_rows()?;
+            transaction.pragma_update(None, "user_version", FORMAT)?;
+            transaction.commit()?;
         }
-        Ok(Self { connection, keep_days, pruned_on: None, _lock: None })
+        Ok(journal)
     }
+
+    /// What has been found damaged or gone since the last call. Each names the file, and says what to do.
+    pub fn take_troubles(&self) -> Vec<String> {
+        self.troubles.take()
+    }
+
+    fn note_unreadable(&self, what: &str, cure: &str) {
+        let text = format!("{what} in {} cannot be read, and is passed over. {cure}", self.path.display());
+        let mut troubles = self.troubles.borrow_mut();
+        if !troubles.contains(&text) {
+            troubles.push(text);
+        }
+    }
+}
+
+fn touch(path: &Path) -> std::io::Result<File> {
+    File::options().append(true).create(true).mode(0o600).open(path)
+}
+
+/// Makes the folder, and keeps any other kiosk out of it for as long as the result is kept.
+fn lock(folder: &Path) -> Result<File> {
+    let no_folder = || format!("cannot keep a journal in {}; choose a folder with --state-dir", folder.display());
+    DirBuilder::new().recursive(true).mode(0o700).create(folder).with_context(no_folder)?;
+    let lock = touch(&folder.join("lock")).with_context(no_folder)?;
+    ensure!(
+        lock.try_lock().is_ok(),
+        "another kiosk is running with the journal in {}; stop it, or give this one its own --id and --state-dir",
+        folder.display()
+    );
+    Ok(lock)
 }
 
 /// `None` for a file that has yet to be given tables. It is an error for it to be anything but that or a journal of ours.
 fn format(connection: &Connection) -> Result<Option<u32>> {
     let sql = "SELECT user_version, (SELECT count(*) FROM sqlite_schema) FROM pragma_user_version";
-    let found = connection.query_row(sql, [], |row| Ok((row.get(0)?, row.get::<_, u32>(1)?)));
-    match found.context("it is damaged or is no journal; move it aside, and a new one is started")? {
+    match connection.query_row(sql, [], |row| Ok((row.get(0)?, row.get::<_, u32>(1)?)))? {
         (format @ 1..=FORMAT, _) => Ok(Some(format)),
         (0, 0) => Ok(None),
         (0, _) => bail!("it is some other program's database; choose another folder with --state-dir"),

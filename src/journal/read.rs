@@ -45,38 +45,46 @@ impl Journal {
         Ok(self.bodies("SELECT state FROM visits WHERE number = ? AND state IS NOT NULL", [visit.number])?.pop())
     }
 
-    /// Oldest first.
-    pub fn records_of<T: DeserializeOwned>(&self, kind: Kind, visit: &StoredVisit) -> Result<Vec<T>> {
-        let sql = "SELECT body FROM records WHERE kind = ? AND visit = ? ORDER BY number";
-        self.bodies(sql, [kind.name(), &visit.opening.visit.0])
-    }
-
     pub fn stage<T: DeserializeOwned>(&self, visit: &StoredVisit) -> Result<T> {
         let sql = "SELECT stages.body FROM stages JOIN visits ON stage = digest WHERE number = ?";
         self.bodies(sql, [visit.number])?.pop().context("the journal lacks this visit's scenario")
     }
 
-    /// Oldest first.
-    pub fn records<T: DeserializeOwned>(&self, kind: Kind) -> Result<Vec<T>> {
-        self.bodies("SELECT body FROM records WHERE kind = ? ORDER BY number", [kind.name()])
-    }
-
+    /// Oldest first. Here and in [`Self::record`], one that cannot be read is passed over, and noted as a trouble.
     pub fn open_records<T: DeserializeOwned>(&self, kind: Kind) -> Result<Vec<T>> {
-        self.bodies("SELECT body FROM records WHERE kind = ? AND is_open ORDER BY number", [kind.name()])
+        self.records(kind, "SELECT id, body FROM records WHERE kind = ? AND is_open ORDER BY number", [kind.name()])
     }
 
     pub fn record<T: DeserializeOwned>(&self, kind: Kind, id: &str) -> Result<Option<T>> {
-        Ok(self.bodies("SELECT body FROM records WHERE kind = ? AND id = ?", [kind.name(), id])?.pop())
+        Ok(self.records(kind, "SELECT id, body FROM records WHERE kind = ? AND id = ?", [kind.name(), id])?.pop())
+    }
+
+    fn records<T: DeserializeOwned>(&self, kind: Kind, sql: &str, values: impl Params) -> Result<Vec<T>> {
+        let mut statement = self.connection.prepare_cached(sql)?;
+        let records = statement.query_map(values, |row| {
+            let record = row.get::<_, String>(1).ok().and_then(|body| parse(&body).ok());
+            if record.is_none() {
+                let id: String = row.get(0).unwrap_or_default();
+                self.note_unreadable(
+                    &format!("The {} \"{id}\"", kind.name()),
+                    "Check the console for what is missing.",
+                );
+            }
+            Ok(record)
+        });
+        Ok(records?.filter_map(Result::transpose).collect::<Result<_, _>>()?)
     }
 
     fn visits_where(&self, condition: &'static str) -> Result<Vec<StoredVisit>> {
         let sql = format!("SELECT number, began, is_open, body FROM visits WHERE {condition} ORDER BY number");
-        let mut statement = self.connection.prepare(&sql)?;
-        let visits = statement.query_and_then([], |row| {
+        let read = |row: &rusqlite::Row| {
             let (began, body) = (row.get::<_, String>(1)?.parse()?, row.get::<_, String>(3)?);
-            Ok(StoredVisit { number: row.get(0)?, began, is_open: row.get(2)?, opening: parse(&body)? })
-        });
-        visits?.collect()
+            anyhow::Ok(StoredVisit { number: row.get(0)?, began, is_open: row.get(2)?, opening: parse(&body)? })
+        };
+        let unreadable = |_: &anyhow::Error| self.note_unreadable("A visit", "Its orders stand.");
+        let mut statement = self.connection.prepare(&sql)?;
+        let visits = statement.query_map([], |row| Ok(read(row).inspect_err(unreadable).ok()))?;
+        Ok(visits.filter_map(Result::transpose).collect::<Result<_, _>>()?)
     }
 
     fn bodies<T: DeserializeOwned>(&self, sql: &str, values: impl Params) -> Result<Vec<T>> {
@@ -85,6 +93,5 @@ impl Journal {
 }
 
 fn parse<T: DeserializeOwned>(body: &str) -> Result<T> {
-    serde_json::from_str(body)
-        .context("the journal has a row that cannot be read; move it aside, and a new one is started")
+    serde_json::from_str(body).context("its row in the journal cannot be read")
 }

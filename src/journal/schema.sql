@@ -1,4 +1,4 @@
--- Format 2. Every `body` is JSON, and every `day` is the UTC date by the kiosk's clock when the row was first written.
+-- Format 2, with `account.sql`. Every `body` is JSON, and every `day` is the UTC date by the kiosk's clock when the row was first written.
 
 -- A scenario's and a menu's texts, with the settings that shape decisions.
 CREATE TABLE stages (digest TEXT PRIMARY KEY, body TEXT NOT NULL);
@@ -23,7 +23,8 @@ CREATE TABLE inputs (
   PRIMARY KEY (visit, step)
 ) WITHOUT ROWID;
 
--- `kind` is order, command, alert or fact.
+-- `kind` is tab, order, print, command, alert or fact. An open tab has a second copy of its entries here, and an order
+-- is here only until a kitchen answers it.
 CREATE TABLE records (
   number INTEGER PRIMARY KEY,
   kind TEXT NOT NULL,
@@ -34,5 +35,3 @@ CREATE TABLE records (
   body TEXT NOT NULL,
   UNIQUE (kind, id)
 );
-
-PRAGMA user_version = 2;

@@ -7,10 +7,11 @@ use jiff::tz::TimeZone;
 use rusqlite::{Transaction, params};
 use serde_json::json;
 use sha2::{Digest, Sha256};
+use understudy_shop::account::Tab;
 use understudy_visit::{Opening, VisitState};
 use understudy_wire::VisitId;
 
-use super::{Journal, JournalEntry, Record};
+use super::{Journal, JournalEntry, Record, tabs};
 
 #[derive(Clone)]
 pub enum Write {
@@ -28,14 +29,29 @@ pub enum Write {
     },
     End(VisitId),
     Record(Record),
+    /// A tab's entries from this place on.
+    Entries(Arc<Tab>, usize),
+    CloseTab(VisitId),
 }
 
 impl Journal {
-    /// Stores all of the writes or none. They always outlast the process; with a record among them, they and all
-    /// before them have reached the disk, and outlast a power cut too.
-    pub fn write(&mut self, writes: &[Write], now: Timestamp) -> rusqlite::Result<()> {
+    /// Stores all of the writes or none. They always outlast the process; with a record or an entry among them, they
+    /// and all before them have reached the disk, and outlast a power cut too.
+    pub fn write(&mut self, writes: &[Write], now: Timestamp) -> anyhow::Result<()> {
+        let mut write = || {
+            self.check_files()?;
+            match self.try_to_write(writes, now) {
+                Err(error) if self.mend_after(&error)? => anyhow::Ok(self.try_to_write(writes, now)?),
+                outcome => Ok(outcome?),
+            }
+        };
+        write().map_err(|error| error.context(self.path.display().to_string()))
+    }
+
+    fn try_to_write(&mut self, writes: &[Write], now: Timestamp) -> rusqlite::Result<()> {
         let must_sync =
-            writes.iter().any(|write| matches!(write, Write::Record(_) | Write::State { is_vital: true, .. }));
+            |it: &Write| matches!(it, Write::Record(_) | Write::Entries(..) | Write::State { is_vital: true, .. });
+        let must_sync = writes.iter().any(must_sync);
         self.connection.pragma_update(None, "synchronous", if must_sync { "FULL" } else { "NORMAL" })?;
         let day = now.to_zoned_datetime(TimeZone::UTC).date();
         let transaction = self.connection.transaction()?;
@@ -71,6 +87,8 @@ fn store(transaction: &Transaction, write: &Write, day: &str) -> rusqlite::Resul
             "UPDATE visits SET state = ?2 WHERE id = ?1 AND is_open",
             params![state.base.visit.0, json!(state).to_string()],
         ),
+        Write::Entries(tab, from) => tabs::store(transaction, tab, *from, day),
+        Write::CloseTab(visit) => tabs::close(transaction, visit),
         Write::End(visit) => run("UPDATE visits SET is_open = 0, state = NULL WHERE id = ?", params![visit.0]),
         Write::Record(Record { kind, id, visit, is_open, body }) => run(
             "INSERT INTO records (kind, id, visit, day, is_open, body) VALUES (?, ?, ?, ?, ?, ?) \

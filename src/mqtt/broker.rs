@@ -59,7 +59,7 @@ pub fn start_embedded_broker(ip: Option<IpAddr>, port: Option<u16>, login: &Logi
 fn config(listen: SocketAddr, password: Option<String>) -> Config {
     let mut connections = ConnectionSettings {
         connection_timeout_ms: 10_000,
-        max_payload_size: MEGABYTE,
+        max_payload_size: understudy_wire::LARGEST_REPORT + MEGABYTE,
         max_inflight_count: 100,
         auth: None,
         external_auth: None,

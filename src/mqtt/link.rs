@@ -14,14 +14,13 @@ use serde::de::DeserializeOwned;
 use serde_json::json;
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
-use understudy_wire::{Control, DeviceKind, Status};
+use understudy_wire::{Control, DeviceKind, LARGEST_PAYLOAD, LARGEST_REPORT, Status};
 
 use super::{Broker, BrokerAddress, Channel, DeviceId, Topic, host_name, now, random_id};
 
 const HEARTBEAT: Duration = Duration::from_secs(10);
 const RETRY: Duration = Duration::from_millis(500);
 const QUEUE: usize = 1024;
-const LARGEST_PAYLOAD: usize = 256 * 1024;
 /// MQTT's own limit. With a lower one, a large retained message would break every new connection.
 const LARGEST_PACKET: usize = (1 << 28) - 1;
 
@@ -121,6 +120,11 @@ impl Link {
         }
     }
 
+    /// Has the broker drop what it retains on a topic.
+    pub fn clear(&self, topic: &Topic) {
+        self.sender.send(Publish { retain: true, ..Publish::new(topic.to_string(), QoS::AtLeastOnce, "") });
+    }
+
     /// Says again that the device is online.
     pub fn announce(&self) {
         self.sender.announce();
@@ -159,6 +163,10 @@ impl Sender {
         let (channel, is_connected) = (topic.channel, self.connected.load(Ordering::SeqCst));
         let qos = if channel == Channel::Metrics { QoS::AtMostOnce } else { QoS::AtLeastOnce };
         let message = Publish::new(topic.to_string(), qos, json!(payload).to_string());
+        if message.payload.len() > LARGEST_REPORT {
+            // A broker would drop the connection, and the same message would follow each new one.
+            return tracing::warn!("dropped a message for {topic}: it is over {LARGEST_REPORT} bytes");
+        }
         let message = Publish { retain: channel.is_retained(), ..message };
         let mut backlog = self.backlog();
         if channel.waits_for_broker() && !(is_connected && backlog.is_empty()) {
@@ -265,13 +273,15 @@ fn worth_resending(request: Request) -> Option<Publish> {
 }
 
 fn admit(publish: &Publish) -> Option<LinkEvent> {
-    if publish.payload.len() > LARGEST_PAYLOAD {
-        tracing::warn!("ignored a message on {:?}: it is over {LARGEST_PAYLOAD} bytes", publish.topic);
+    let topic = Topic::parse(&publish.topic);
+    let largest = topic.as_ref().map_or(LARGEST_PAYLOAD, |topic| topic.channel.largest_payload());
+    if publish.payload.len() > largest {
+        tracing::warn!("ignored a message on {:?}: it is over {largest} bytes", publish.topic);
         return None;
     }
     // An empty payload only clears a retained message.
     let payload = Some(publish.payload.to_vec()).filter(|payload| !payload.is_empty())?;
-    let Some(topic) = Topic::parse(&publish.topic) else {
+    let Some(topic) = topic else {
         return Some(LinkEvent::Foreign { topic: publish.topic.clone(), payload });
     };
     if publish.retain && topic.channel.ignores_retained() {

@@ -49,7 +49,7 @@ impl Login {
     }
 
     pub(super) fn password(&self) -> Result<Option<String>> {
-        self.password_file.as_deref().map(read_password).transpose()
+        self.password_file.as_deref().map(|file| read_secret(file, "password")).transpose()
     }
 
     fn tls(&self) -> Result<Transport> {
@@ -87,12 +87,13 @@ fn read_certificates(path: &Path) -> Result<Vec<CertificateDer<'static>>> {
         .with_context(|| format!("cannot read a PEM certificate from {}", path.display()))
 }
 
-fn read_password(path: &Path) -> Result<String> {
+/// A file's first line. `what` is its name in an error.
+pub fn read_secret(path: &Path, what: &str) -> Result<String> {
     let text =
-        std::fs::read_to_string(path).with_context(|| format!("cannot read a password from {}", path.display()))?;
-    let password = text.trim_start_matches('\u{feff}').lines().next().unwrap_or_default();
-    ensure!(!password.is_empty(), "{} is empty; put the password on its first line", path.display());
-    Ok(password.to_owned())
+        std::fs::read_to_string(path).with_context(|| format!("cannot read a {what} from {}", path.display()))?;
+    let secret = text.trim_start_matches('\u{feff}').lines().next().unwrap_or_default();
+    ensure!(!secret.is_empty(), "{} is empty; put the {what} on its first line", path.display());
+    Ok(secret.to_owned())
 }
 
 /// A broker, and all that it takes to join it.
@@ -135,10 +136,10 @@ mod tests {
         let file = tempfile::NamedTempFile::new().unwrap();
         for text in ["open sesame", "open sesame\n", "\u{feff}open sesame\r\nnotes"] {
             std::fs::write(&file, text).unwrap();
-            assert_eq!(read_password(file.path()).unwrap(), "open sesame");
+            assert_eq!(read_secret(file.path(), "password").unwrap(), "open sesame");
         }
         std::fs::write(&file, "\n").unwrap();
-        assert!(read_password(file.path()).unwrap_err().to_string().contains("is empty"));
+        assert!(read_secret(file.path(), "password").unwrap_err().to_string().contains("is empty"));
     }
 
     #[test]

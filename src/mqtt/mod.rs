@@ -10,7 +10,7 @@ pub use address::BrokerAddress;
 pub use broker::start_embedded_broker;
 use jiff::Timestamp;
 pub use link::{Link, LinkEvent, Received};
-pub use login::{Broker, Login};
+pub use login::{Broker, Login, read_secret};
 pub use recent::Recent;
 pub use understudy_wire::{BadId, Channel, DeviceId, Topic};
 

@@ -6,52 +6,92 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use tokio::time::{Instant, sleep_until};
-use understudy_wire::{DeviceKind, KioskState, ListedOrder, OrderId, OrderState, OrderStatus};
+use understudy_wire::{
+    DeviceKind, KioskState, Money, OrderId, OrderState, OrderStatus, PaymentId, PaymentStatus, SIMULATED, Statement,
+};
 
-use crate::mqtt::{Broker, Channel, DeviceId, Link, LinkEvent, Topic};
+use crate::mqtt::{Broker, Channel, DeviceId, Link, LinkEvent};
 
 const COOKING: Duration = Duration::from_secs(3);
 const PAYING: Duration = Duration::from_secs(2);
+/// What a past visit has left is collected and paid for after this long, so that a trial leaves nothing open.
+const TIDYING: Duration = Duration::from_secs(600);
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+enum Answer {
+    Report(OrderId, OrderState),
+    Payment(PaymentId, Money),
+}
 
 pub struct SimulatedKitchen {
     link: Link,
-    answers: Topic,
-    planned: BTreeMap<(OrderId, OrderState), Instant>,
+    kiosk: DeviceId,
+    /// Each with when it is due, or `None` once it has been given.
+    planned: BTreeMap<Answer, Option<Instant>>,
 }
 
 impl SimulatedKitchen {
     pub fn connect(broker: &Broker, kiosk: &DeviceId) -> Self {
         let filters = vec![kiosk.topic(Channel::State).to_string()];
         let link = Link::open(broker, &kiosk.companion("kitchen"), DeviceKind::Kitchen, filters);
-        Self { link, answers: kiosk.topic(Channel::OrderStatus), planned: BTreeMap::new() }
+        Self { link, kiosk: kiosk.clone(), planned: BTreeMap::new() }
     }
 
     pub async fn run(mut self) {
         loop {
-            let next = self.planned.values().min().copied();
+            let next = self.planned.values().flatten().min().copied();
             tokio::select! {
-                event = self.link.next() => if let LinkEvent::Received(message) = event {
-                    let open_orders = message.read::<KioskState>().and_then(|state| state.open_orders);
-                    open_orders.iter().flatten().for_each(|order| self.plan(order));
+                event = self.link.next() => match event {
+                    LinkEvent::Received(message) => message.read().into_iter().for_each(|state| self.plan(&state)),
+                    _ => self.planned.clear(),
                 },
-                () = sleep_until(next.unwrap_or_else(Instant::now)), if next.is_some() => {
-                    for ((id, state), _) in self.planned.extract_if(.., |_, time| Some(*time) == next) {
-                        self.link.publish(&self.answers, &OrderStatus { id, state });
-                    }
+                () = sleep_until(next.unwrap_or_else(Instant::now)), if next.is_some() => self.answer(next),
+            }
+        }
+    }
+
+    fn answer(&mut self, due: Option<Instant>) {
+        for (answer, time) in self.planned.iter_mut().filter(|(_, time)| **time == due) {
+            *time = None;
+            match answer.clone() {
+                Answer::Report(id, state) => {
+                    self.link.publish(&self.kiosk.topic(Channel::OrderStatus), &OrderStatus { id, state })
+                }
+                Answer::Payment(id, amount) => {
+                    self.link.publish(
+                        &self.kiosk.topic(Channel::PaymentStatus),
+                        &PaymentStatus::paid(&id, amount, SIMULATED),
+                    );
                 }
             }
         }
     }
 
-    fn plan(&mut self, order: &ListedOrder) {
-        for (is_due, state, wait) in [
-            (order.state.is_none() && !order.waits_for_staff, OrderState::Received, Duration::ZERO),
-            (order.state == Some(OrderState::Received), OrderState::Ready, COOKING),
-            (order.billed && !order.paid, OrderState::Paid, PAYING),
-        ] {
-            if is_due {
-                self.planned.entry((order.placed.order.id.clone(), state)).or_insert_with(|| Instant::now() + wait);
-            }
+    /// What is no longer called for is dropped, and the rest keeps its time.
+    fn plan(&mut self, state: &KioskState) {
+        let mut wanted = Vec::new();
+        for order in state.open_orders.iter().flatten().filter(|it| !it.waits_for_staff) {
+            let report = |state| Answer::Report(order.placed.order.id.clone(), state);
+            wanted.extend(match order.state {
+                None => Some((report(OrderState::Received), Duration::ZERO)),
+                Some(OrderState::Received) => Some((report(OrderState::Ready), COOKING)),
+                Some(OrderState::Ready) if order.placed.order.visit != state.screen.view.visit => {
+                    Some((report(OrderState::Collected), TIDYING))
+                }
+                _ => None,
+            });
         }
+        // A real sale must not be finished off by a pretence, which would take it out of the reports.
+        let is_trial = |tab: &&Statement| state.terminal.is_none() && tab.payments.iter().all(|it| it.way == SIMULATED);
+        for tab in state.tabs.iter().filter(is_trial).filter(|tab| tab.unpaid || tab.due < Money::ZERO) {
+            let wait = if tab.bill.is_some() || tab.due < Money::ZERO {
+                Some(PAYING)
+            } else {
+                (tab.visit != state.screen.view.visit).then_some(TIDYING)
+            };
+            wanted.extend(wait.map(|wait| (Answer::Payment(tab.next_payment.clone(), tab.due), wait)));
+        }
+        let time = |answer: &Answer, wait| self.planned.get(answer).copied().unwrap_or(Some(Instant::now() + wait));
+        self.planned = wanted.into_iter().map(|(answer, wait)| (answer.clone(), time(&answer, wait))).collect();
     }
 }

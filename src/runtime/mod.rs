@@ -26,7 +26,7 @@ pub use hearing::{HearingEvent, Listener, ListenerSettings};
 pub use kiosk::Kiosk;
 pub use live::{Live, Reload, Taken};
 pub use offline::Offline;
-pub use outstanding::OpenOrder;
+pub use outstanding::Checkout;
 pub use profile::{KitchenChoice, Profile, RobotChoice};
 pub use recorder::deeds;
 pub use setup::Setup;

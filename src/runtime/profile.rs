@@ -96,9 +96,24 @@ pub struct Profile {
     /// What the robot's actions and places are called: a bundled robot profile or a file [default: as in the scenario]
     #[arg(long, value_name = "NAME|FILE")]
     pub robot_profile: Option<String>,
-    /// Who answers orders and bills [default: simulated, unless --broker, --broker-ip or a real robot is named]
+    /// Who answers orders and bills [default: simulated, unless a broker, robot, till or printer is named]
     #[arg(long)]
     pub kitchen: Option<KitchenChoice>,
+    /// Who takes payments: staff on the console, or a till such as `understudy till` [default: counter]
+    #[arg(long, value_name = "counter|ID")]
+    pub till: Option<DeviceId>,
+    /// Send an order to the kitchen only once it is paid for
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, default_missing_value = "true")]
+    pub pay_first: Option<bool>,
+    /// The printer of kitchen tickets, as `understudy printer` names it [default: none]
+    #[arg(long, value_name = "ID")]
+    pub ticket_printer: Option<DeviceId>,
+    /// The printer of receipts, which may be the same [default: none]
+    #[arg(long, value_name = "ID")]
+    pub receipt_printer: Option<DeviceId>,
+    /// What a receipt says under the title, such as an address and a tax number
+    #[arg(long, value_name = "TEXT")]
+    pub receipt_header: Option<String>,
     /// The device that hears the guest [default: the system's]
     #[arg(long, value_name = "NAME|none")]
     pub microphone: Option<String>,
@@ -120,7 +135,7 @@ pub struct Profile {
     /// The folder for the journal [default: ~/.local/state/understudy/ID]
     #[arg(long, value_name = "DIR")]
     pub state_dir: Option<PathBuf>,
-    /// How many days of business the journal keeps; open orders are never erased [default: 30]
+    /// How many days of business guests' words and names are kept; sales are kept for good [default: 30]
     #[arg(long, value_name = "N")]
     pub keep_days: Option<std::num::NonZeroU32>,
     /// After this long away, a basket is dropped and an unanswered order waits for staff [default: 600]
@@ -207,6 +222,11 @@ impl Profile {
             broker_port: self.broker_port.or(profile.broker_port),
             robot: self.robot.or(profile.robot),
             kitchen: self.kitchen.or(profile.kitchen),
+            till: self.till.or(profile.till),
+            pay_first: self.pay_first.or(profile.pay_first),
+            ticket_printer: self.ticket_printer.or(profile.ticket_printer),
+            receipt_printer: self.receipt_printer.or(profile.receipt_printer),
+            receipt_header: self.receipt_header.or(profile.receipt_header),
             microphone: self.microphone.or(profile.microphone),
             speaker: self.speaker.or(profile.speaker),
             press_to_talk: self.press_to_talk.or(profile.press_to_talk),

@@ -91,12 +91,24 @@ impl Recorder {
         }
     }
 
+    /// Notes what is new for certain.
+    pub fn add(&mut self, writes: Vec<Write>) {
+        self.unwritten.extend(writes);
+    }
+
+    /// Notices a journal that has been deleted, though there may be nothing to write.
+    pub fn check_files(&mut self) {
+        if self.unwritten.is_empty() {
+            self.failure = self.journal.check_files().err().map(|error| format!("{error:#}"));
+        }
+    }
+
     /// Writes all that has been noted, and gives whether it is stored. What is not is tried again next time.
     pub fn commit(&mut self) -> bool {
         if !self.unwritten.is_empty() {
             let noted = self.unwritten.len();
             self.unwritten.extend(self.state.take());
-            self.failure = self.journal.write(&self.unwritten, mqtt::now()).err().map(|error| error.to_string());
+            self.failure = self.journal.write(&self.unwritten, mqtt::now()).err().map(|error| format!("{error:#}"));
             self.state = self.unwritten.drain(noted..).next().filter(|_| self.failure.is_some());
             self.unwritten.retain(|_| self.failure.is_some());
         }
@@ -136,12 +148,12 @@ pub fn deeds(effects: &[Effect]) -> Vec<String> {
         Effect::Message { to, text } => Some(format!("told {to}: {text}")),
         Effect::Order(it) if it.removes.is_empty() => Some(format!("order {}: {}", it.id, lines(&it.lines))),
         Effect::Order(it) => Some(format!("order {}: {}; takes off {}", it.id, lines(&it.lines), lines(&it.removes))),
-        Effect::Bill(bill) => Some(format!("bill: {} {}", bill.total, bill.currency)),
+        Effect::Bill(bill) => Some(format!("bill: {}", bill.total.written(bill.currency))),
         Effect::Command(command) => Some(format!("command {}: {}", command.id, describe_command(command))),
         Effect::Hold(held) => Some(format!("hold: {held}")),
         Effect::Alert(alert) => Some(format!("alert: {}", alert.text)),
         Effect::GiveUp(id) => Some(format!("gave up command {id}")),
-        Effect::Hush => None,
+        Effect::Hush | Effect::Account(..) => None,
     };
     effects.iter().filter_map(deed).collect()
 }

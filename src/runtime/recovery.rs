@@ -1,6 +1,6 @@
 //! Going on from the journal after a restart.
 //!
-//! The unfinished visit goes on from its stored state. Orders, commands and alerts are stored apart from that, so they
+//! The unfinished visit goes on from its stored state. The account, commands and alerts are stored apart from that, so they
 //! are safe even if it cannot be read.
 
 use std::time::Duration;
@@ -11,9 +11,9 @@ use understudy_visit::Opening;
 
 use super::clock::Clock;
 use super::hold::HoldSwitch;
-use super::outstanding::Outstanding;
+use super::outstanding::{Outstanding, Trade};
 use super::recorder::Recorder;
-use super::{Kiosk, Setup, upgrade};
+use super::{Kiosk, Setup, Site, upgrade};
 use crate::journal::{Journal, Kind, StoredVisit};
 
 pub const CLOCK: &str = "clock";
@@ -41,12 +41,15 @@ pub enum Resumed {
     Failed(String),
 }
 
-pub fn recover(journal: Journal, kiosk: &Kiosk, long_outage: Duration) -> Result<Recovery> {
-    let (outstanding, visit) = (Outstanding::load(&journal, long_outage)?, journal.open_visit()?);
+pub fn recover(journal: Journal, kiosk: &Kiosk, site: &Site) -> Result<Recovery> {
+    let (visit, long_outage) = (journal.open_visit()?, site.long_outage);
+    let trade = Trade::load(&journal, &site.checkout, long_outage, visit.as_ref().map(|it| &it.opening.visit))?;
+    let mut outstanding = Outstanding::load(&journal, trade)?;
     let entries = visit.as_ref().map_or(Ok(Vec::new()), |visit| journal.inputs(visit))?;
     let last_input = entries.iter().flatten().map(|entry| entry.at).max();
     let if_rebooted = last_input.max(outstanding.latest_time()).map_or(Duration::ZERO, |latest| latest + long_outage);
     let clock = Clock::resume(journal.record(Kind::Fact, CLOCK)?, if_rebooted);
+    outstanding.trade.resume(clock.now());
 
     let hold: HoldSwitch = journal.record(Kind::Fact, HOLD)?.unwrap_or_default();
     let shop = Shop { held: hold.is_held(), ..journal.record(Kind::Fact, CARRIED)?.unwrap_or_default() };

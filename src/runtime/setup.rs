@@ -6,11 +6,12 @@ use serde::{Deserialize, Serialize};
 use understudy_problem::did_you_mean;
 use understudy_script::Agent;
 use understudy_visit::{Corpus, Repertoire, Settings};
+use understudy_wire::Currency;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Setup {
     pub corpus: Corpus,
-    pub currency: String,
+    pub currency: Currency,
     /// Tax comes on top of the menu's prices.
     #[serde(default)]
     pub tax_added: bool,
@@ -38,6 +39,6 @@ impl Setup {
         direction.upsell = self.upsell.unwrap_or(direction.upsell);
         scenario.planning.agent = self.agent.unwrap_or(scenario.planning.agent);
         let place = self.place.clone().unwrap_or_else(|| scenario.place.clone());
-        Ok(Repertoire::new(parsed, &place, &self.currency))
+        Ok(Repertoire::new(parsed, &place, self.currency))
     }
 }

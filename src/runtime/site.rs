@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::profile::{KitchenChoice, RobotChoice};
-use super::{Kiosk, Live, Sound};
+use super::{Checkout, Kiosk, Live, Sound};
 use crate::journal::Journal;
 use crate::mqtt::{Broker, DeviceId};
 use crate::robot::{RobotProfile, SimulatedKitchen, SimulatedRobot};
@@ -18,6 +18,7 @@ pub struct Site {
     pub robot: RobotChoice,
     pub robot_profile: RobotProfile,
     pub kitchen: KitchenChoice,
+    pub checkout: Checkout,
     /// After this long, what was under way may no longer be wanted.
     pub long_outage: Duration,
     pub home_assistant: bool,
@@ -33,6 +34,7 @@ impl Site {
             robot: RobotChoice::Simulated,
             robot_profile: RobotProfile::default(),
             kitchen: KitchenChoice::Simulated,
+            checkout: Checkout::default(),
             long_outage: USUAL_LONG_OUTAGE,
             home_assistant: false,
         }

@@ -66,7 +66,7 @@ impl Folder {
             .for_each(|it| it.name = it.name.rsplit('/').next().unwrap_or_default().to_owned());
         let problems = corpus.parse().err().unwrap_or_default().0;
         corpus.performances.retain(|source| problems.iter().all(|problem| problem.file != source.name));
-        Ok((Repertoire::new(corpus.parse()?, "studio", "USD"), problems))
+        Ok((Repertoire::new(corpus.parse()?, "studio", understudy_wire::Currency::USD), problems))
     }
 
     pub fn declarations(&self) -> Result<Scenario> {

@@ -1,6 +1,7 @@
 // A guest's or an operator's eyes, ears and fingers for the Rust tests. Usage: node guest.js URL
 // Each line in is [one of the steps below, a selector or words], and each line out is "done".
 
+import { readFile } from "node:fs/promises";
 import { createInterface } from "node:readline";
 import { openScreen } from "./chromium.js";
 
@@ -18,6 +19,21 @@ await page.goto(url);
 const steps = {
   see: (selector) => page.locator(selector).first().waitFor(),
   gone: (selector) => page.locator(selector).first().waitFor({ state: "hidden" }),
+  "see whole": async (selector) => {
+    const isWhole = (it) => {
+      const { x, y, width, height } = it.getBoundingClientRect();
+      return [y + 2, y + height - 2].every((level) => it.contains(document.elementFromPoint(x + width / 2, level)));
+    };
+    for (const start = Date.now(); !(await page.locator(selector).first().evaluate(isWhole)); ) {
+      if (Date.now() - start > 60_000) throw new Error(`${selector} is cut off or covered`);
+      await page.waitForTimeout(50);
+    }
+  },
+  download: async ([selector, words]) => {
+    const [download] = await Promise.all([page.waitForEvent("download"), page.locator(selector).tap()]);
+    const text = await readFile(await download.path(), "utf8");
+    if (!text.includes(words)) throw new Error(`${words} is not in ${text}`);
+  },
   tap: (selector) => page.locator(selector).first().tap(),
   "tap twice": async ([selector, apart]) => {
     await page.locator(selector).first().tap({ trial: true });

@@ -8,6 +8,7 @@ use rust_xlsxwriter::Workbook;
 use tempfile::TempDir;
 use understudy_menu::{Line, Menu};
 use understudy_problem::Source;
+use understudy_wire::{Cost, Currency};
 
 use crate::program::run;
 
@@ -86,7 +87,9 @@ fn real_exports_cost_what_their_tills_would_charge() {
         let item = menu.item_named(name).unwrap();
         let options = menu.options_for(item).map(|option| vec![option.into()]);
         let lines = options.chain([Vec::new()]).map(|options| Line { quantity, options, ..Line::of(item) });
-        lines.map(|line| menu.cost([(item, menu.price(&line))], false).total.0).collect::<Vec<_>>()
+        lines
+            .map(|line| Cost::of([(menu.item(item).tax.rate(false), menu.price(&line))], Currency::USD).total.0)
+            .collect::<Vec<_>>()
     };
 
     let menu = import("clover-export.xlsx");

@@ -53,7 +53,7 @@ pub struct Watcher {
 impl Watcher {
     pub fn connect(port: u16) -> Self {
         let mut options = MqttOptions::new(format!("test-{}", fastrand::u64(..)), "127.0.0.1", port);
-        options.set_max_packet_size(1 << 20, 1 << 20);
+        options.set_max_packet_size(1 << 25, 1 << 20);
         let (client, mut connection) = Client::new(options, 64);
         client.subscribe("#", QoS::AtLeastOnce).unwrap();
         let (report, incoming) = channel();

@@ -25,6 +25,16 @@ impl Browser {
         self.step("gone", selector);
     }
 
+    /// Waits until all of it is on the screen, with nothing over it and no scrolling.
+    pub fn see_whole(&mut self, selector: &str) {
+        self.step("see whole", selector);
+    }
+
+    /// Taps a link, and waits until the file that it gives has these words in it.
+    pub fn download(&mut self, selector: &str, words: &str) {
+        self.step("download", serde_json::json!([selector, words]));
+    }
+
     pub fn tap(&mut self, selector: &str) {
         self.step("tap", selector);
     }

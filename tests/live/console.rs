@@ -14,19 +14,27 @@ use crate::process::{Process, understudy};
 pub struct Console {
     url: String,
     token: String,
+    /// The address of the guests' board.
+    pub pickup: String,
     banner: String,
     _process: Process,
 }
 
 impl Console {
     pub fn start(broker: &Mosquitto, state: &Path) -> Self {
-        let mut command = understudy(&format!("console --listen 127.0.0.1:0 {}", broker.flag()));
+        Self::join(broker.port, state)
+    }
+
+    pub fn join(port: u16, state: &Path) -> Self {
+        let mut command =
+            understudy(&format!("console --listen 127.0.0.1:0 --pickup 127.0.0.1:0 --broker mqtt://127.0.0.1:{port}"));
         let mut process = Process::start(command.arg("--state-dir").arg(state).stdout(Stdio::piped()));
         let lines = BufReader::new(process.0.stdout.as_mut().unwrap()).lines();
-        let banner: String = lines.take(2).map(Result::unwrap).collect();
+        let banner: String = lines.take(3).map(Result::unwrap).collect();
         let url = banner.split([' ', '?']).nth(2).expect("it did not start").to_owned();
         let token = std::fs::read_to_string(state.join("token")).unwrap().trim().to_owned();
-        Self { url, token, banner, _process: process }
+        let pickup = banner.rsplit(' ').next().unwrap().to_owned();
+        Self { url, token, pickup, banner, _process: process }
     }
 
     pub fn open(&self, view: &str) -> Browser {

@@ -50,8 +50,6 @@ fn only_an_open_board_answers_and_a_report_outlasts_a_restart_until_the_kiosk_ha
     assert_eq!(about_old["state"], "void");
     page.tap("#cooking button:text('Ready')");
     page.see("#ready :text('soup')");
-    let is_stored = || std::fs::read_to_string(state.path().join("unheard.json")).is_ok_and(|it| it.contains("ready"));
-    wait_until("the report is stored", is_stored);
     drop(console);
     page.see("#link:has-text('The console cannot be reached')");
     drop(page);

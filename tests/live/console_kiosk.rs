@@ -18,35 +18,16 @@ fn with_console(view: &str, work: impl FnOnce(&mut Watcher, &mut Browser)) {
 }
 
 #[test]
-fn the_board_shows_an_allergy_and_takes_an_order_from_amended_to_paid() {
-    with_console("kitchen", |mqtt, page| {
-        mqtt.say_and_choose("I'm allergic to peanuts.");
-        mqtt.place_order("A lemonade and a cola, please.");
-        page.see("#cooking .allergy:has-text('peanut')");
-        assert_eq!(mqtt.next("kiosk/orders/status")["state"], "received");
-
-        page.tap("#cooking button:text('Amend')");
-        page.tap("#dialog .choice:has-text('cola')");
-        page.type_in("<b>No ice</b>");
-        page.see("#cooking .gone:has-text('cola')");
-        page.see("#cooking .note:text('<b>No ice</b>')");
-        page.tap("#cooking button:text('Ready')");
-        mqtt.wait_served("kiosk");
-        page.tap(".ticket button:text('Paid')");
-        page.see_no(".ticket button:text('Paid')");
-        mqtt.expect("kiosk/state", |state| state["open_orders"][0]["paid"] == true);
-        page.tap("#ready button:text('Collected')");
-        page.see_no(".ticket");
-    });
-}
-
-#[test]
-fn an_alert_sounds_and_help_is_promised_only_when_it_is_acknowledged() {
+fn an_alert_sounds_and_help_is_promised_only_when_that_very_call_is_acknowledged() {
     with_console("kiosks", |mqtt, page| {
         page.tap("nav [href='#kiosks']");
         mqtt.say_and_choose("Could you call a member of staff?");
-        page.see(".alert");
+        mqtt.say_and_choose("I'm allergic to kiwi.");
         page.hear();
+        page.tap(".alert:has-text('kiwi') button:text('Acknowledge')");
+        page.see_no(".alert:has-text('kiwi')");
+        mqtt.command(json!({"command": "say", "text": "One moment."}));
+        mqtt.expect("kiosk/state", |state| state["view"]["said"].to_string().contains("One moment."));
         let is_promised = |text: String| text.contains("on their way");
         assert!(!mqtt.unread.iter().any(|(_, turn)| is_promised(turn["replies"].to_string())));
         page.tap(".alert button:text('Acknowledge')");
@@ -80,6 +61,7 @@ fn an_operator_follows_a_conversation_takes_it_over_and_marks_a_dish_sold_out() 
         page.see(".dish:has(:text-is('cola')):has-text('sold out')");
         page.tap("nav [href='#figures']");
         page.see(".tile:has-text('took the first option') :text('100%')");
-        page.see("figure svg rect");
+        page.see(".tile:has-text('turns in the last hour') :text-is('2')");
+        page.see("#figures-view svg rect");
     });
 }

@@ -54,7 +54,7 @@ pub struct Kiosk {
     pub broker_port: u16,
     pub banner: String,
     process: Process,
-    _state: TempDir,
+    pub state: TempDir,
 }
 
 impl Kiosk {
@@ -90,6 +90,6 @@ impl Kiosk {
         let banner = lines.take_while(|line| !line.contains("Kitchen")).collect::<Vec<_>>().join("\n");
         let row = |name| banner.split_whitespace().skip_while(|&word| word != name).nth(1).expect("it did not start");
         let broker_port = row("Broker").rsplit(':').next().unwrap().parse().unwrap();
-        Self { screen: row("Screen").to_owned(), broker_port, banner, process, _state: state }
+        Self { screen: row("Screen").to_owned(), broker_port, banner, process, state }
     }
 }

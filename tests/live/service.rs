@@ -12,7 +12,14 @@ use crate::broker::{Mosquitto, Watcher};
 use crate::process::{DEADLINE, Kiosk, Process, free_port, understudy, wait_until};
 use crate::speech::VirtualRoom;
 
-const SERVICES: [&str; 4] = ["understudy", "understudy-models", "understudy-console", "understudy-robot"];
+const SERVICES: [&str; 6] = [
+    "understudy",
+    "understudy-models",
+    "understudy-console",
+    "understudy-robot",
+    "understudy-till",
+    "understudy-printer",
+];
 
 #[test]
 fn the_units_are_sound_and_each_service_is_rated_3_or_better() {

@@ -138,6 +138,7 @@ pub struct English {
     pub exceptions: Exceptions,
     pub answers: Answers,
     pub turns: Turns,
+    pub splitting: Splitting,
     pub names: Names,
     pub details: DetailCues,
     pub allergens: Allergens,
@@ -269,6 +270,22 @@ pub struct Turns {
     pub arriving: List,
     pub disowning: List,
     pub closing: List,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Splitting {
+    pub verbs: List,
+    pub bills: List,
+    pub paying: List,
+    pub apart: List,
+    pub idioms: List,
+    pub evenly: List,
+    pub halves: List,
+    pub own: List,
+    pub by_dish: List,
+    pub after_count: List,
+    pub before_count: List,
+    pub refusals: List,
 }
 
 #[derive(Debug, Deserialize)]

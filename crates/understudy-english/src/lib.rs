@@ -39,6 +39,7 @@ mod read;
 mod remarks;
 mod rewording;
 mod search;
+pub mod splitting;
 pub mod spoken;
 mod stance;
 mod stated_allergies;

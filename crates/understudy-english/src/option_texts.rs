@@ -1,6 +1,6 @@
 //! The guest's words in those options that no scenario words.
 
-use understudy_meaning::{Details, FieldValue, SPEAKER};
+use understudy_meaning::{Details, FieldValue, SPEAKER, Sharing};
 
 use crate::phrase::{list, sentence};
 
@@ -15,12 +15,28 @@ pub const STOP: &str = "Stop.";
 pub const REQUEST: &str = "I'd like some help.";
 pub const CANNOT_SAY: &str = "I can't say.";
 pub const SOMETHING_ELSE: &str = "Something else.";
+/// The stage of a line that no kitchen has heard of yet.
+pub const WAITS_FOR_PAYMENT: &str = "waits for payment";
 /// What a role that was learned from dialogues shows between visits.
 pub const INVITATION: &str = "Hello. How can I help?";
 
 /// "Room number: 412."
 pub fn field(name: &str, value: &FieldValue) -> String {
     format!("{}: {}.", crate::label(name), crate::field_value(value).trim_end_matches(['.', '!', '?']))
+}
+
+pub fn sharing(sharing: Sharing) -> String {
+    match sharing {
+        Sharing::Somehow => "Split the bill.".to_owned(),
+        Sharing::Evenly(None) => "Split the bill evenly.".to_owned(),
+        Sharing::Evenly(Some(ways)) => format!("Split the bill {} ways.", crate::number::in_words(ways as u32)),
+        Sharing::ByDiner => "Each of us pays for their own.".to_owned(),
+        Sharing::ByDish => "Split the bill by dish.".to_owned(),
+    }
+}
+
+pub fn pay_for(dishes: &str) -> String {
+    format!("I'll pay for {dishes}.")
 }
 
 pub fn not_allergic(allergies: &[String]) -> String {

@@ -2,7 +2,7 @@
 
 use understudy_meaning::{Clash, Description, FieldValue, Limit, ReadBack, Value};
 use understudy_menu::{Menu, Part};
-use understudy_wire::Money;
+use understudy_wire::{Currency, Money};
 
 use crate::phrase::{self, list};
 use crate::{inflect, number};
@@ -14,7 +14,7 @@ const MOST_CHOICES: usize = 4;
 #[derive(Clone, Copy)]
 pub struct Speaker<'a> {
     pub menu: &'a Menu,
-    pub currency: &'a str,
+    pub currency: Currency,
 }
 
 impl Speaker<'_> {

@@ -106,7 +106,11 @@ mod tests {
 
     #[test]
     fn cases_mend_a_spoiled_weight() {
-        let counter = Repertoire::new(Corpus::bundled("counter").unwrap().parse().unwrap(), "here", "USD");
+        let counter = Repertoire::new(
+            Corpus::bundled("counter").unwrap().parse().unwrap(),
+            "here",
+            understudy_wire::Currency::USD,
+        );
         let cases = cases(&counter, &mut |_| Vec::new());
         let spoiled = WEIGHTS.map(|(clue, weight)| (clue, if clue == Clue::Context { -2.0 } else { weight }));
         assert!(fit(&cases, &spoiled)[Clue::Context as usize].1 > 0.0);

@@ -40,7 +40,7 @@ pub fn grown(original: &Repertoire, count: usize) -> Repertoire {
             step.text = Template::parse(&format!("{} {extra}", step.text)).unwrap_or_default();
         }
     }
-    Repertoire::new(Parsed { scenario, ..original.parsed() }, &original.place, &original.currency)
+    Repertoire::new(Parsed { scenario, ..original.parsed() }, &original.place, original.currency)
 }
 
 /// How many different sequences of steps the events have.

@@ -31,7 +31,7 @@ pub fn hold_out(whole: &Repertoire, fold: usize) -> (Repertoire, Vec<Performance
     let mut indices = 0..;
     let held_out =
         scenario.performances.extract_if(.., |_| indices.next().is_some_and(|it| it % FOLDS == fold)).collect();
-    (Repertoire::new(Parsed { scenario, ..whole.parsed() }, &whole.place, &whole.currency), held_out)
+    (Repertoire::new(Parsed { scenario, ..whole.parsed() }, &whole.place, whole.currency), held_out)
 }
 
 /// A guest's line, and the visit as it stood before it.

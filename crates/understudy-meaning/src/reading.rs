@@ -55,6 +55,16 @@ pub struct Details {
     pub note: Option<String>,
 }
 
+/// How a party wants to share its bill.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sharing {
+    Somehow,
+    /// So many ways, if they have said.
+    Evenly(Option<usize>),
+    ByDiner,
+    ByDish,
+}
+
 /// A yes or a no.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum YesOrNo {

@@ -11,7 +11,7 @@ pub mod tills;
 use std::collections::HashMap;
 
 pub use choices::{OpenChoice, Pick};
-pub use cost::{Cost, Tax};
+pub use cost::Tax;
 pub use hours::Hours;
 pub use line::{Line, Picked};
 pub use meal::Part;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use understudy_menu::{Line, OpenChoice};
 use understudy_planner::ThingId;
 
-use super::{Ledger, OrderIndex, SentLine, Ticket};
+use super::{Ledger, OrderIndex, SentLine, Standing, Ticket};
 use crate::Notice;
 use crate::ledger::Progress;
 
@@ -193,10 +193,11 @@ impl Ledger {
         let mut tickets = Vec::new();
         for (amends, removes) in by_order {
             self.removed = removes.iter().map(|entry| (entry.id, entry.line.quantity)).collect();
+            let before = self.sent_cost();
             self.let_go();
-            let (index, first) = (OrderIndex(self.payments.len()), self.sent.len());
+            let (index, first) = (OrderIndex(self.order_count), self.sent.len());
             std::mem::take(&mut self.added).into_iter().for_each(|line| _ = self.enter(line, Some(index)));
-            tickets.push(Ticket { lines: self.sent[first..].to_vec(), removes, ..self.ticket(amends) });
+            tickets.push(Ticket { lines: self.sent[first..].to_vec(), removes, ..self.ticket(amends, before) });
         }
         self.read_again();
         tickets
@@ -220,11 +221,16 @@ impl Ledger {
         self.added.retain(|other| other != line);
     }
 
-    fn enter(&mut self, line: Line, order: Option<OrderIndex>) -> ThingId {
-        let id = ThingId(self.next_entry);
-        self.next_entry += 1;
-        let each = self.menu().price_of_one(&line);
-        self.sent.push(SentLine { id, line, each, order, stage: 0, locked: false, is_let_through: false });
+    pub(crate) fn enter(&mut self, line: Line, order: Option<OrderIndex>) -> ThingId {
+        let (id, each) = (self.new_id(), self.menu().price_of_one(&line));
+        let standing = Standing { is_takeaway: self.takeaway == Some(true), ..Standing::default() };
+        let (number, (stage, locked, is_let_through)) = (id.0 + 1, Default::default());
+        self.sent.push(SentLine { id, number, line, each, standing, order, stage, locked, is_let_through });
         id
+    }
+
+    pub(crate) fn new_id(&mut self) -> ThingId {
+        self.next_entry += 1;
+        ThingId(self.next_entry - 1)
     }
 }

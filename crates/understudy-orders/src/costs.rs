@@ -1,47 +1,43 @@
-//! What the visit's lines come to. A sent line keeps the price that it was ordered at.
+//! What the visit would come to with its basket. A sent line keeps the price that it was ordered at.
 
-use understudy_menu::{Cost, ItemId};
-use understudy_wire::Money;
+use understudy_menu::ItemId;
+use understudy_wire::{Cost, Money, TaxRate};
 
-use crate::ledger::Payment;
 use crate::{Ledger, SentLine};
 
 impl SentLine {
-    pub fn price(&self) -> Money {
-        self.each.times(self.line.quantity)
+    /// For so many of it, of which the free ones are the last to go.
+    pub fn price_of(&self, quantity: u32) -> Money {
+        self.each.times(quantity.saturating_sub(self.standing.free))
     }
 }
 
 impl Ledger {
-    pub fn cost_of(&self, prices: impl IntoIterator<Item = (ItemId, Money)>) -> Cost {
-        self.menu().cost(prices, self.takeaway == Some(true))
+    fn rate(&self, item: ItemId, is_takeaway: bool) -> TaxRate {
+        self.menu().item(item).tax.rate(is_takeaway)
     }
 
-    fn cost_of_sent<'a>(&self, entries: impl Iterator<Item = &'a SentLine>) -> Cost {
-        self.cost_of(entries.map(|entry| (entry.line.item, entry.price())))
-    }
-
-    /// The whole order as the guest wants it.
+    /// The whole order as the guest wants it, which is what the account will say once it has all been sent.
     pub fn cost(&self) -> Cost {
-        let kept = self.kept().map(|(entry, line)| (line.item, entry.each.times(line.quantity)));
-        self.cost_of(kept.chain(self.added.iter().map(|line| (line.item, self.menu().price(line)))))
+        let is_takeaway = self.takeaway == Some(true);
+        let mut to_amend = if self.details_changed { self.open_orders() } else { Vec::new() };
+        to_amend.extend(self.removed.iter().filter_map(|&(id, _)| self.entry(id)?.order));
+        let kept = self.kept().map(|(entry, line)| {
+            let is_amended = entry.order.is_none_or(|order| to_amend.contains(&order));
+            let rate = self.rate(line.item, if is_amended { is_takeaway } else { entry.standing.is_takeaway });
+            (rate, entry.price_of(line.quantity))
+        });
+        let added = self.added.iter().map(|line| (self.rate(line.item, is_takeaway), self.menu().price(line)));
+        Cost::of(kept.chain(added), self.catalog.currency)
     }
 
     pub(crate) fn sent_cost(&self) -> Cost {
-        self.cost_of_sent(self.sent.iter().filter(|entry| entry.order.is_some()))
+        let priced = |it: &SentLine| (self.rate(it.line.item, it.standing.is_takeaway), it.price_of(it.line.quantity));
+        Cost::of(self.sent.iter().filter(|entry| entry.order.is_some()).map(priced), self.catalog.currency)
     }
 
-    pub(crate) fn paid_total(&self) -> Money {
-        self.cost_of_sent(self.in_state(&[Payment::Paid])).total
-    }
-
-    pub fn unpaid_total(&self) -> Money {
-        self.sent_cost().total - self.paid_total()
-    }
-
-    /// What the sent lines have come to since the last ticket. So the tickets add up to the bill, however tax is rounded.
-    pub(crate) fn charge(&mut self) -> Cost {
-        let now = self.sent_cost();
-        now - std::mem::replace(&mut self.charged, now)
+    /// What is left to pay of the whole order. It is negative when a refund is owed.
+    pub fn due(&self) -> Money {
+        self.cost().total - self.balance.paid
     }
 }

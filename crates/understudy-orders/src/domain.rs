@@ -6,17 +6,18 @@ use understudy_meaning::{Content, Details, Value};
 use understudy_menu::Line;
 use understudy_planner::{Domain, Knowledge, Occasion, Subject, ThingId};
 use understudy_script::{By, Mode, Rule, StepKind, SubjectRule, TalkEffect};
-use understudy_wire::Money;
 
 use crate::ledger::Progress;
 use crate::names::OrderCondition;
-use crate::{Ledger, Notice, OrderEffect, OrderIndex, OrderSlot, Ticket};
+use crate::{Ledger, Notice, OrderEffect, OrderSlot, Ticket};
 
 /// What a step asks of a kitchen or a till.
 #[derive(Clone, Debug, PartialEq)]
 pub enum OrderRequest {
     Order(Ticket),
-    Bill { orders: Vec<OrderIndex>, total: Money },
+    Bill,
+    /// The bill has been paid, as far as anyone here can tell.
+    Settle,
 }
 
 impl Domain for Ledger {
@@ -39,8 +40,8 @@ impl Domain for Ledger {
             OrderCondition::Ordered => !self.sent.is_empty(),
             OrderCondition::Unsettled => self.has_basket() || self.owed().next().is_some(),
             OrderCondition::Unpaid => self.unpaid().next().is_some(),
-            OrderCondition::Billed => self.is_billed(),
-            OrderCondition::Paid => self.has_paid(),
+            OrderCondition::Billed => self.balance.is_billed,
+            OrderCondition::Paid => self.balance.has_payment,
             OrderCondition::Upselling => knowledge.scenario.direction.upsell && self.declined.is_empty(),
         }
     }
@@ -162,10 +163,10 @@ impl Ledger {
             OrderEffect::Clear => self.clear_basket(),
             OrderEffect::LetGo => self.let_go(),
             OrderEffect::Bill => {
-                let (orders, total) = self.bill();
-                return vec![OrderRequest::Bill { orders, total }];
+                self.bill();
+                return vec![OrderRequest::Bill];
             }
-            OrderEffect::Settle => self.settle(),
+            OrderEffect::Settle => return Vec::from_iter(self.settle().then_some(OrderRequest::Settle)),
             // These say how a step is read, which is settled before it is applied.
             OrderEffect::Edit | OrderEffect::CheckAllergens | OrderEffect::AskName => {}
         }

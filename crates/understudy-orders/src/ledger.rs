@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use understudy_meaning::{Details, FoodWords, Remark, Topic};
-use understudy_menu::{Cost, ItemId, Line, Menu};
+use understudy_menu::{ItemId, Line, Menu};
 use understudy_planner::ThingId;
 use understudy_script::{Orders, Rule};
-use understudy_wire::Money;
+use understudy_wire::{Cost, Currency, Money, OrderState};
 
-use crate::Notice;
+use crate::{Balance, Notice};
 
 /// An order's place among those of the visit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -19,9 +19,12 @@ pub struct OrderIndex(pub usize);
 #[derive(Clone, Debug, PartialEq)]
 pub struct SentLine {
     pub id: ThingId,
+    /// Its place among the visit's lines, from 1, by which the account knows it.
+    pub number: usize,
     pub line: Line,
     /// The price of one, when it was ordered.
     pub each: Money,
+    pub standing: Standing,
     /// `None` for what was taken on without an order.
     pub order: Option<OrderIndex>,
     /// An index into the scenario's stages.
@@ -30,6 +33,17 @@ pub struct SentLine {
     pub locked: bool,
     /// It clashes with an allergy, and staff have said that it may be served.
     pub is_let_through: bool,
+}
+
+/// What the account says of a line.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Standing {
+    /// How many of them are not charged.
+    pub free: u32,
+    pub is_takeaway: bool,
+    pub is_paid: bool,
+    /// Its order's.
+    pub state: Option<OrderState>,
 }
 
 /// How far the basket has come toward being sent.
@@ -43,14 +57,6 @@ pub(crate) enum Progress {
     Read,
     Refused,
     Confirmed,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Payment {
-    Open,
-    Billed,
-    Paid,
 }
 
 /// One order, as it leaves the ledger.
@@ -76,6 +82,7 @@ impl Ticket {
 pub struct Catalog {
     /// With the stock as it is now.
     pub menu: Arc<Menu>,
+    pub currency: Currency,
     pub rules: Orders,
     pub foods: Arc<dyn FoodWords>,
 }
@@ -92,10 +99,9 @@ pub struct Ledger {
     pub(crate) read: Vec<Line>,
     /// The whole order before each of its last few changes.
     pub(crate) earlier: Vec<Vec<Line>>,
-    /// What the tickets have come to so far.
-    pub(crate) charged: Cost,
     pub(crate) has_offered_meal: bool,
-    pub(crate) payments: Vec<Payment>,
+    pub(crate) balance: Balance,
+    pub(crate) order_count: usize,
     pub(crate) next_entry: usize,
     /// The visit's pick-up number.
     pub(crate) number: Option<u32>,
@@ -126,15 +132,15 @@ pub struct Ledger {
 
 impl Ledger {
     pub fn new(catalog: Arc<Catalog>) -> Self {
-        let (sent, added, removed, progress, payments, next_entry, number) = Default::default();
+        let (sent, added, removed, progress, order_count, next_entry, number) = Default::default();
         let (name, takeaway, allergies, notes, notes_sent, details_changed) = Default::default();
         let (topic, focus, declined, notices, new_allergy, uncheckable, withdrawn) = Default::default();
-        let (read, earlier, charged, has_offered_meal, owners, remarks) = Default::default();
+        let (read, earlier, balance, has_offered_meal, owners, remarks) = Default::default();
         Self {
             catalog,
             read,
             earlier,
-            charged,
+            balance,
             has_offered_meal,
             owners,
             remarks,
@@ -142,7 +148,7 @@ impl Ledger {
             added,
             removed,
             progress,
-            payments,
+            order_count,
             next_entry,
             number,
             name,
@@ -215,14 +221,13 @@ impl Ledger {
         self.takeaway = details.takeaway.or(self.takeaway);
         self.notes.extend(details.note.clone());
         self.note_allergies(details);
-        if self.takeaway != before.1 && self.sent_cost() != self.charged && !self.has_basket() {
-            let has_new_total = self.sent_cost().total != self.charged.total;
-            self.remarks.extend(has_new_total.then(|| Remark::NewTotal(self.unpaid_total())));
-        } else if self.takeaway != before.1 && self.cost().total != total {
-            self.read_again();
-        }
         let changed = before != (self.name.clone(), self.takeaway, self.notes.len(), self.allergies.len());
         self.details_changed |= changed && !self.open_orders().is_empty();
+        if self.cost().total != total && self.has_basket() {
+            self.read_again();
+        } else if self.cost().total != total && self.due() > Money::ZERO {
+            self.remarks.push(Remark::NewTotal(self.due()));
+        }
     }
 
     /// Sent lines that have not reached the last stage.
@@ -257,14 +262,9 @@ impl Ledger {
     /// Takes out lines that will never come.
     pub fn void(&mut self, ids: &[ThingId]) {
         self.sent.retain(|entry| !ids.contains(&entry.id));
-        self.charged = self.sent_cost();
         if self.removed.extract_if(.., |(id, _)| ids.contains(id)).count() > 0 {
             self.progress = Progress::Unread;
         }
-    }
-
-    pub fn lines_of(&self, order: OrderIndex) -> Vec<ThingId> {
-        self.sent.iter().filter(|entry| entry.order == Some(order)).map(|entry| entry.id).collect()
     }
 
     /// Whether a kitchen has yet to hear of a name, a note or an allergy.
@@ -281,57 +281,25 @@ impl Ledger {
         if !std::mem::take(&mut self.details_changed) {
             return Vec::new();
         }
-        self.open_orders().into_iter().map(|order| self.ticket(Some(order))).collect()
+        self.open_orders().into_iter().map(|order| self.ticket(Some(order), self.sent_cost())).collect()
     }
 
     pub(crate) fn open_orders(&self) -> Vec<OrderIndex> {
         let is_open = |entry: &&SentLine| entry.stage == 0 || entry.stage + 1 < self.catalog.rules.stages.len();
         let mut orders: Vec<_> = self.sent.iter().filter(is_open).filter_map(|entry| entry.order).collect();
+        orders.sort_unstable();
         orders.dedup();
         orders
     }
 
-    pub(crate) fn ticket(&mut self, amends: Option<OrderIndex>) -> Ticket {
-        self.payments.push(Payment::Open);
+    /// The next order. `before` is what the sent lines came to without it.
+    pub(crate) fn ticket(&mut self, amends: Option<OrderIndex>, before: Cost) -> Ticket {
+        let is_takeaway = self.takeaway == Some(true);
+        let amended = self.sent.iter_mut().filter(|entry| amends.is_some() && entry.order == amends);
+        amended.for_each(|entry| entry.standing.is_takeaway = is_takeaway);
         let notes = self.notes[std::mem::replace(&mut self.notes_sent, self.notes.len())..].to_vec();
-        let (index, cost) = (OrderIndex(self.payments.len() - 1), self.charge());
+        self.order_count += 1;
+        let (index, cost) = (OrderIndex(self.order_count - 1), self.sent_cost() - before);
         Ticket { index, lines: Vec::new(), amends, removes: Vec::new(), notes, cost }
-    }
-
-    pub(crate) fn in_state(&self, wanted: &[Payment]) -> impl Iterator<Item = &SentLine> {
-        self.sent.iter().filter(|entry| entry.order.is_some_and(|order| wanted.contains(&self.payments[order.0])))
-    }
-
-    pub fn unpaid(&self) -> impl Iterator<Item = &SentLine> {
-        self.in_state(&[Payment::Open, Payment::Billed])
-    }
-
-    /// Whether a till has a bill that it has not settled.
-    pub fn is_billed(&self) -> bool {
-        self.in_state(&[Payment::Billed]).next().is_some()
-    }
-
-    pub(crate) fn has_paid(&self) -> bool {
-        self.payments.contains(&Payment::Paid)
-    }
-
-    /// Bills every unpaid order, and gives those orders with their total.
-    pub fn bill(&mut self) -> (Vec<OrderIndex>, Money) {
-        let total = self.unpaid_total();
-        let unpaid = self.payments.iter_mut().enumerate().filter(|(_, payment)| **payment != Payment::Paid);
-        let orders = unpaid.map(|(index, payment)| {
-            *payment = Payment::Billed;
-            OrderIndex(index)
-        });
-        (orders.collect(), total)
-    }
-
-    pub fn pay(&mut self, order: OrderIndex) {
-        self.payments[order.0] = Payment::Paid;
-    }
-
-    /// Marks the bill paid.
-    pub(crate) fn settle(&mut self) {
-        self.payments.iter_mut().filter(|it| **it == Payment::Billed).for_each(|it| *it = Payment::Paid);
     }
 }

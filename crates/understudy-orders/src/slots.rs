@@ -148,13 +148,10 @@ impl Ledger {
 
     /// The unpaid lines and the basket, each with its price if the menu has one.
     fn to_pay(&self) -> Vec<(Line, Option<Money>)> {
-        let is_unpaid = |id| self.unpaid().any(|entry| entry.id == id);
-        let unpaid = self.kept().filter(|(entry, _)| is_unpaid(entry.id)).map(|(entry, line)| (entry.each, line));
-        let added = self.added.iter().map(|line| (self.menu().price_of_one(line), line.clone()));
-        let priced = |(each, line): (Money, Line)| {
-            let price = self.menu().item(line.item).price.map(|_| each.times(line.quantity));
-            (line, price)
-        };
+        let unpaid = self.kept().filter(|(entry, _)| entry.order.is_some() && !entry.standing.is_paid);
+        let unpaid = unpaid.map(|(entry, line)| (entry.price_of(line.quantity), line));
+        let added = self.added.iter().map(|line| (self.menu().price(line), line.clone()));
+        let priced = |(price, line): (Money, Line)| (line.clone(), self.menu().item(line.item).price.map(|_| price));
         unpaid.chain(added).map(priced).collect()
     }
 
@@ -163,6 +160,6 @@ impl Ledger {
         if lines.iter().any(|(_, price)| price.is_none()) {
             return Some(Value::TotalOnTill);
         }
-        (!lines.is_empty()).then(|| Value::Money(self.cost().total - self.paid_total()))
+        (!lines.is_empty() && self.due() >= Money::ZERO).then(|| Value::Money(self.due()))
     }
 }

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use understudy_meaning::Details;
-use understudy_menu::{Cost, Line};
+use understudy_menu::Line;
 use understudy_planner::{Storable, ThingId};
 use understudy_problem::UnknownName;
 use understudy_wire::{Money, NamedLine, Order};
 
-use super::{Ledger, OrderIndex, SentLine};
-use crate::ledger::{Payment, Progress};
+use super::{Balance, Ledger, OrderIndex, SentLine, Standing};
+use crate::ledger::Progress;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct StoredLedger {
@@ -18,7 +18,7 @@ pub struct StoredLedger {
     added: Vec<NamedLine>,
     removed: Vec<(ThingId, u32)>,
     progress: Progress,
-    payments: Vec<Payment>,
+    order_count: usize,
     next_entry: usize,
     name: Option<String>,
     takeaway: Option<bool>,
@@ -30,15 +30,17 @@ pub struct StoredLedger {
     focus: Option<String>,
     declined: Vec<String>,
     owners: Vec<(String, Option<String>)>,
-    charged: Cost,
+    balance: Balance,
     has_offered_meal: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct StoredEntry {
     id: ThingId,
+    number: usize,
     line: NamedLine,
     each: Money,
+    standing: Standing,
     order: Option<OrderIndex>,
     stage: String,
     locked: bool,
@@ -51,21 +53,26 @@ impl Storable for Ledger {
 
     fn state(&self) -> StoredLedger {
         let menu = self.menu();
-        let entry = |&SentLine { id, ref line, each, order, stage, locked, is_let_through }: &SentLine| StoredEntry {
-            id,
-            line: line.named(menu),
-            each,
-            order,
-            stage: self.catalog.rules.stages[stage].clone(),
-            locked,
-            is_let_through,
-        };
+        let entry =
+            |&SentLine { id, number, ref line, each, standing, order, stage, locked, is_let_through }: &SentLine| {
+                StoredEntry {
+                    id,
+                    number,
+                    standing,
+                    line: line.named(menu),
+                    each,
+                    order,
+                    stage: self.catalog.rules.stages[stage].clone(),
+                    locked,
+                    is_let_through,
+                }
+            };
         StoredLedger {
             sent: self.sent.iter().map(entry).collect(),
             added: self.added.iter().map(|line| line.named(menu)).collect(),
             removed: self.removed.clone(),
             progress: self.progress,
-            payments: self.payments.clone(),
+            order_count: self.order_count,
             next_entry: self.next_entry,
             name: self.name.clone(),
             takeaway: self.takeaway,
@@ -75,7 +82,7 @@ impl Storable for Ledger {
             details_changed: self.details_changed,
             number: self.number,
             owners: self.owners.clone(),
-            charged: self.charged,
+            balance: self.balance,
             has_offered_meal: self.has_offered_meal,
             focus: self.focus.map(|item| menu.item(item).name.clone()),
             declined: self.declined.iter().map(|&item| menu.item(item).name.clone()).collect(),
@@ -84,18 +91,28 @@ impl Storable for Ledger {
 
     fn restore(&self, state: StoredLedger) -> Result<Self, UnknownName> {
         let (menu, rules) = (self.menu(), &self.catalog.rules);
-        let entry = |StoredEntry { id, line, each, order, stage, locked, is_let_through }| {
+        let entry = |StoredEntry { id, number, line, each, standing, order, stage, locked, is_let_through }| {
             let place = rules.stages.iter().position(|known| *known == stage);
             let stage =
                 place.ok_or_else(|| UnknownName::among("stage", &stage, rules.stages.iter().map(String::as_str)))?;
-            Ok(SentLine { id, line: Line::on(&line, menu)?, each, order, stage, locked, is_let_through })
+            Ok(SentLine {
+                id,
+                number,
+                line: Line::on(&line, menu)?,
+                each,
+                standing,
+                order,
+                stage,
+                locked,
+                is_let_through,
+            })
         };
         Ok(Self {
             sent: state.sent.into_iter().map(entry).collect::<Result<_, _>>()?,
             added: state.added.iter().map(|line| Line::on(line, menu)).collect::<Result<_, _>>()?,
             removed: state.removed,
             progress: state.progress,
-            payments: state.payments,
+            order_count: state.order_count,
             next_entry: state.next_entry,
             name: state.name,
             takeaway: state.takeaway,
@@ -105,7 +122,7 @@ impl Storable for Ledger {
             details_changed: state.details_changed,
             number: state.number,
             owners: state.owners,
-            charged: state.charged,
+            balance: state.balance,
             has_offered_meal: state.has_offered_meal,
             focus: state.focus.map(|name| menu.item_named(&name)).transpose()?,
             declined: state.declined.iter().map(|name| menu.item_named(name)).collect::<Result<_, _>>()?,
@@ -140,7 +157,7 @@ impl Ledger {
 
     /// Makes the orders this many, where those beyond the known ones carried only details.
     pub fn count_orders(&mut self, count: usize) {
-        self.payments.resize(count.max(self.payments.len()), Payment::Open);
+        self.order_count = count.max(self.order_count);
         (self.details_changed, self.notes_sent) = (false, self.notes.len());
     }
 }

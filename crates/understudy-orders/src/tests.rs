@@ -9,7 +9,7 @@ use understudy_menu::{ItemId, Line, Menu};
 use understudy_planner::ThingId;
 use understudy_problem::Source;
 use understudy_script::Orders;
-use understudy_wire::Money;
+use understudy_wire::{Currency, Money};
 
 use super::*;
 use crate::ledger::Progress;
@@ -40,7 +40,12 @@ fn ledger() -> Ledger {
 
 fn ledger_of(menu: &str) -> Ledger {
     let menu = Menu::parse(&Source::new("menu.csv", menu)).unwrap();
-    Ledger::new(Arc::new(Catalog { menu: Arc::new(menu), rules: Orders::default(), foods: Arc::new(SameWords) }))
+    Ledger::new(Arc::new(Catalog {
+        menu: Arc::new(menu),
+        currency: Currency::USD,
+        rules: Orders::default(),
+        foods: Arc::new(SameWords),
+    }))
 }
 
 fn line(item: usize, quantity: u32) -> Line {
@@ -109,7 +114,7 @@ proptest! {
             let wanted = |item| order.iter().filter(|it| it.item.0 == item).map(|it| i64::from(it.quantity)).sum::<i64>();
             prop_assert_eq!(kitchen, [0, 1, 2].map(wanted));
         }
-        prop_assert_eq!(ledger.bill().1, Money(kitchen[0] * 500 + kitchen[1] * 200 + kitchen[2] * 400));
+        prop_assert_eq!(ledger.due(), Money(kitchen[0] * 500 + kitchen[1] * 200 + kitchen[2] * 400));
     }
 }
 
@@ -128,7 +133,7 @@ proptest! {
             ledger.note(&understudy_meaning::Details { takeaway: Some(is_takeaway), ..Default::default() });
             tickets.extend(ledger.update());
             charged = charged + tickets.iter().map(|ticket| ticket.cost.total).sum();
-            prop_assert_eq!((charged, charged), (ledger.cost().total, ledger.unpaid_total()));
+            prop_assert_eq!((charged, charged), (ledger.cost().total, ledger.due()));
         }
     }
 }

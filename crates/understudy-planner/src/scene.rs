@@ -158,6 +158,15 @@ impl<D: Speaks> Scene<D> {
         Vec::new()
     }
 
+    /// The action under way is no longer wanted. It has no effect and is no failure, so its cause stays open.
+    pub fn call_off(&mut self) {
+        if let Some(event) = self.underway.take().and_then(|it| it.event).map(|index| &mut self.history.events[index]) {
+            event.abandoned = true;
+            event.sequence.acts.truncate((event.sequence.acts.len() - 1).max(1));
+        }
+        self.begin_run();
+    }
+
     /// The action under way is not to be tried again, whatever its `tries`.
     pub fn forbid_retry(&mut self, knowledge: &Knowledge) {
         let Some(Underway { act, subject, .. }) = &self.underway else { return };

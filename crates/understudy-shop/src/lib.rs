@@ -1,5 +1,6 @@
-//! What outlives a visit: the hold, pick-up numbers, stock and turn ids.
+//! What outlives a visit: the account, the hold, pick-up numbers, stock and turn ids.
 
+pub mod account;
 mod claims;
 mod numbers;
 mod stock;

@@ -61,9 +61,14 @@ impl Floor {
         self.visit.sending.until = Some(self.now + if self.is_cut_off { Duration::ZERO } else { KITCHEN_PATIENCE });
     }
 
+    /// Whether the kiosk is keeping quiet for a kitchen's answer to this order.
+    pub(super) fn is_awaiting(&self, order: &OrderId) -> bool {
+        self.visit.sending.until.is_some() && self.visit.sending.unanswered.last() == Some(order)
+    }
+
     pub(super) fn note_answer(&mut self, order: &OrderId, state: OrderState) {
-        self.visit.sending.unanswered.retain(|id| id != order);
-        if !self.visit.sending.unanswered.is_empty() {
+        let unanswered = &mut self.visit.sending.unanswered;
+        if unanswered.extract_if(.., |id| id == order).count() == 0 || !unanswered.is_empty() {
             return;
         }
         self.visit.sending.until = None;
@@ -80,13 +85,23 @@ impl Floor {
 
     /// Says that the order is waiting, in place of saying that it has arrived.
     pub(super) fn stop_awaiting_kitchen(&mut self) {
-        if self.visit.sending.until.take().is_none() {
-            return;
+        if self.visit.sending.until.is_some() {
+            self.say_in_place_of_claim(self.repertoire.announcements.order_waiting.clone());
         }
+    }
+
+    /// The same for an order that no kitchen will hear of until it is paid for, with the news of how to pay.
+    pub(super) fn admit_order_waits_for_payment(&mut self, news: &[String]) {
+        self.say_in_place_of_claim(
+            [std::slice::from_ref(&self.repertoire.announcements.pay_first), news].concat().join(" "),
+        );
+    }
+
+    fn say_in_place_of_claim(&mut self, waiting: String) {
+        self.visit.sending.until = None;
         let lines = &self.repertoire.announcements;
         let number = self.ledger().number().filter(|_| self.repertoire.memory.tells(OrderSlot::Number));
         let number = number.map(|number| lines.order_number.replace("{number}", &number.to_string()));
-        let waiting = lines.order_waiting.clone();
         self.visit.sending.is_overdue = true;
         self.visit.said.retain(|line| *line != waiting);
         let unsaid = std::mem::take(&mut self.visit.sending.unsaid).into_iter().filter(|&(_, is_claim)| !is_claim);

@@ -1,14 +1,17 @@
-//! What sensors, the robot, a kitchen and a till report.
+//! What sensors and the robot report.
 
 use serde_json::Value;
 use understudy_menu::Line;
 use understudy_planner::Subject;
 use understudy_problem::UnknownName;
 use understudy_script::{Mode, PlayedBy, Report};
-use understudy_wire::{Args, CommandId, CommandState, OrderId, OrderState};
+use understudy_wire::{Args, CommandId, CommandState};
 
 use super::{Floor, Refusal};
 use crate::Move;
+
+/// Each step makes the next cost more, so a sensor that will not stop must not fill a visit.
+const MOST_OF_ONE_ACTION: usize = 100;
 
 impl Floor {
     pub(super) fn observe_action(&mut self, role: &str, action: &str, args: &Args) -> Result<(), Refusal> {
@@ -21,13 +24,22 @@ impl Floor {
             let known = scenario.kinds.iter().filter(|kind| kind.role == role && kind.mode == Mode::Action);
             UnknownName::among("action", action, known.map(|kind| kind.name.as_str()))
         })?;
+        if self.visit.scene.history.count(act) >= MOST_OF_ONE_ACTION {
+            return Err(Refusal::TooOften(MOST_OF_ONE_ACTION));
+        }
         let subject = self.subject_in(args)?;
-        let report = scenario.rule(act).on;
         // An action that stands for an order status does what that status does.
-        let ledger = &mut self.visit.scene.domain.ledger;
-        match (report, &subject) {
-            (Some(Report::Void), Some(subject)) => ledger.void(&subject.ids),
-            (Some(Report::Paid), _) if !ledger.is_billed() => _ = ledger.bill(),
+        match (scenario.rule(act).on, &subject) {
+            (Some(Report::Void), Some(subject)) => {
+                let ordered =
+                    self.ledger().sent().iter().filter(|it| it.order.is_some() && subject.ids.contains(&it.id));
+                let lines: Vec<String> = ordered.map(|it| self.visit.outbox.line_id(it)).collect();
+                self.ledger_mut().void(&subject.ids);
+                if !lines.is_empty() {
+                    self.visit.outbox.take_off(lines);
+                }
+            }
+            (Some(Report::Paid), _) => self.ledger_mut().bill(),
             _ => {}
         }
         self.observe(Move { subject, ..Move::plain(act) });
@@ -75,60 +87,5 @@ impl Floor {
                 self.respond(false);
             }
         }
-    }
-
-    /// Staff have taken lines off an order.
-    pub(super) fn strike(&mut self, ids: &[String]) {
-        let entries = self.ledger().sent().iter().map(|entry| entry.id);
-        let lines: Vec<_> = entries.filter(|&entry| ids.contains(&self.visit.outbox.line_id(entry))).collect();
-        let subject = Some(self.ledger().subject_of(&lines));
-        self.ledger_mut().void(&lines);
-        match self.repertoire.scenario.find(|kind| kind.rule.on == Some(Report::Void)).filter(|_| !lines.is_empty()) {
-            Some(act) => _ = self.observe(Move { subject, ..Move::plain(act) }),
-            None => self.refresh_offer(),
-        }
-    }
-
-    pub(super) fn take_status(&mut self, id: &OrderId, state: OrderState) {
-        let Some(order) = self.visit.outbox.order_index(id) else { return };
-        if state != OrderState::Paid {
-            self.note_answer(id, state);
-        }
-        let (scenario, ledger) = (&self.repertoire.scenario, &mut self.visit.scene.domain.ledger);
-        let report = match state {
-            OrderState::Received => return,
-            OrderState::Ready => Report::Ready,
-            OrderState::Collected => Report::Collected,
-            OrderState::Paid => Report::Paid,
-            OrderState::Void => Report::Void,
-        };
-        let act = scenario.find(|kind| kind.rule.on == Some(report));
-        let stages = &scenario.orders.stages;
-        let stage = act.and_then(|act| stages.iter().position(|it| Some(it) == scenario.rule(act).stage.as_ref()));
-        let mut lines = ledger.lines_of(order);
-        lines.retain(|&id| ledger.entry(id).is_some_and(|entry| stage.is_none_or(|stage| entry.stage < stage)));
-        let mut subject = self.ledger().subject_of(&lines);
-
-        let ledger = &mut self.visit.scene.domain.ledger;
-        let is_news = match report {
-            Report::Paid => {
-                let (had_unpaid, was_billed) = (ledger.unpaid().next().is_some(), ledger.is_billed());
-                ledger.pay(order);
-                subject = Subject::default();
-                if was_billed { !ledger.is_billed() } else { had_unpaid && ledger.unpaid().next().is_none() }
-            }
-            Report::Void => {
-                ledger.void(&lines);
-                !lines.is_empty()
-            }
-            Report::Ready | Report::Collected => {
-                ledger.lock(&lines);
-                !lines.is_empty()
-            }
-        };
-        match act.filter(|_| is_news) {
-            Some(act) => self.observe(Move { subject: Some(subject), ..Move::plain(act) }),
-            None => self.respond(false),
-        };
     }
 }

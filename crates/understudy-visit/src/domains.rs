@@ -10,7 +10,7 @@ use understudy_orders::{Ledger, OrderEffect, OrderRequest, StoredLedger};
 use understudy_planner::{Domain, Knowledge, Occasion, Speaks, Storable, Subject, ThingId};
 use understudy_problem::UnknownName;
 use understudy_script::{Rule, StepKind, TalkEffect, Template, Vocabulary};
-use understudy_wire::NamedLine;
+use understudy_wire::{Currency, NamedLine};
 
 use crate::Repertoire;
 
@@ -45,7 +45,7 @@ pub struct Domains {
     /// What "tomorrow" is counted from.
     pub today: jiff::civil::Date,
     menu: Arc<Menu>,
-    currency: Arc<str>,
+    currency: Currency,
     place: Arc<str>,
 }
 
@@ -56,7 +56,7 @@ impl Domains {
             form: Form::new(Arc::clone(&repertoire.lessons)),
             today: jiff::civil::Date::ZERO,
             menu: Arc::clone(&repertoire.menu),
-            currency: repertoire.currency.as_str().into(),
+            currency: repertoire.currency,
             place: repertoire.place.as_str().into(),
         }
     }
@@ -138,7 +138,7 @@ impl Speaks for Domains {
     }
 
     fn in_words(&self, value: &Value) -> String {
-        Speaker { menu: &self.menu, currency: &self.currency }.say(value)
+        Speaker { menu: &self.menu, currency: self.currency }.say(value)
     }
 
     fn is_owners_word(&self, word: &str) -> bool {

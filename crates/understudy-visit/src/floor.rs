@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use understudy_orders::Ledger;
 use understudy_planner::memory::Recording;
 use understudy_shop::Shop;
-use understudy_wire::{Hearing, VisitId};
+use understudy_wire::{Hearing, Statement, VisitId};
 
 use crate::claims::Sending;
 use crate::offer::{Offer, Offered};
@@ -66,6 +66,10 @@ pub(crate) struct Visit {
     pub said: Vec<String>,
     pub staff: Staff,
     pub sending: Sending,
+    /// What the account last said of it.
+    pub statement: Arc<Statement>,
+    /// The kiosk has asked how to split the bill.
+    pub is_splitting: bool,
     /// The allergies that the kiosk has asked whether to take off.
     pub checking: Option<Vec<String>>,
     /// The guest's words, while the kiosk responds to them.
@@ -138,8 +142,7 @@ impl Floor {
             Input::CallStaff => self.call_staff(),
             Input::Observe { role, action, args } => self.observe_action(&role, &action, &args)?,
             Input::Result { id, state, reason, values } => self.take_result(&id, state, reason, &values),
-            Input::OrderStatus { id, state } => self.take_status(&id, state),
-            Input::Struck { lines } => self.strike(&lines),
+            Input::Statement(statement) => self.follow_account(*statement)?,
             Input::Announce(text) => self.announce(text),
             Input::Acknowledged => self.promise_help(),
             Input::Serve => self.serve_held_back()?,
@@ -149,7 +152,7 @@ impl Floor {
             Input::TakeOver(is_taken) => self.take_over(is_taken),
             Input::Direct { index, turn } => self.direct(index, turn)?,
             Input::NumberFrom { block } => self.shop.numbers.block = block,
-            Input::Tick | Input::Restarted { .. } => {}
+            Input::Tick | Input::Restarted { .. } | Input::OrderStatus { .. } | Input::Struck { .. } => {}
             Input::LocalTime(time) => {
                 self.shop.set_local_time(self.now, time);
                 self.follow_hours();

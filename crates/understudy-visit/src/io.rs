@@ -2,9 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 use understudy_problem::UnknownName;
+use understudy_shop::account::Request;
 use understudy_wire::{
     Alert, Args, Bill, Choice, Command, CommandId, CommandState, Decision, Hearing, NamedLine, Order, OrderId,
-    OrderState, TurnId,
+    OrderState, Statement, TurnId, VisitId,
 };
 
 /// Journals store these, so a variant or field keeps its name for good.
@@ -58,11 +59,14 @@ pub enum Input {
         #[serde(default, skip_serializing_if = "Args::is_empty")]
         values: Args,
     },
+    /// The visit's tab has changed.
+    Statement(Box<Statement>),
+    /// A report, which is for the account. The visit hears of it in the next statement.
     OrderStatus {
         id: OrderId,
         state: OrderState,
     },
-    /// Staff took these lines off their orders.
+    /// Staff took these lines off their orders. Only format 1 journals have this.
     Struck {
         lines: Vec<String>,
     },
@@ -114,6 +118,9 @@ pub enum Effect {
     /// Stop speaking, and drop what was waiting to be said.
     Hush,
     Order(Order),
+    /// Anything else that a visit asks of the account.
+    Account(VisitId, Request),
+    /// The account has given the guest this bill.
     Bill(Bill),
     Command(Command),
     /// The guest no longer waits for this command, so it must not be carried out later.
@@ -144,4 +151,6 @@ pub enum Refusal {
     NotTakenOver,
     #[error("no dish is being held back")]
     NothingHeldBack,
+    #[error("that has been observed {0} times in this visit; check the sensor")]
+    TooOften(usize),
 }

@@ -2,8 +2,10 @@
 //!
 //! [`Floor::step`] is the whole of it. The other files are the parts of that step.
 
+mod account;
 mod allergies;
 mod aloud;
+mod bookkeeper;
 mod calls;
 mod claims;
 mod corpus;
@@ -24,6 +26,7 @@ mod responding;
 mod retelling;
 mod side_question;
 mod simulation;
+mod splitting;
 mod staff;
 mod stopping;
 mod stored;
@@ -35,6 +38,7 @@ mod turn;
 mod view;
 
 pub use allergies::ALLERGY_HOLD;
+pub use bookkeeper::Bookkeeper;
 pub use corpus::{Corpus, Parsed};
 pub use domains::{Domains, Move, Plan, Scene, awaits_name, vocabulary};
 pub use floor::{Embed, Floor, Settings, Step};

@@ -12,6 +12,7 @@ use understudy_wire::{OptionView, TurnId};
 use super::Floor;
 use crate::options::Meaning;
 use crate::responding::LONGEST_RUN;
+use crate::splitting::Wish;
 
 /// One option. All but the first two kinds are the kiosk's own, so that no scenario can lack them.
 #[derive(Clone, Debug)]
@@ -24,6 +25,7 @@ pub enum Offered {
     WithdrawAllergies(Vec<String>, Option<Meaning>),
     /// The answer to the check that follows.
     Checked(bool),
+    Split(Wish),
 }
 
 #[derive(Clone, Default)]
@@ -60,6 +62,8 @@ impl Floor {
     pub(super) fn offer_from_context(&mut self) {
         let choices = if self.visit.checking.is_some() {
             vec![Offered::Checked(true), Offered::Checked(false)]
+        } else if self.visit.is_splitting {
+            self.ways_to_split()
         } else if self.has_parted() {
             vec![Offered::NextGuest]
         } else {
@@ -118,6 +122,7 @@ impl Floor {
             Offered::NextGuest => own(option_texts::NEXT_GUEST, "next-guest", Vec::new()),
             Offered::Checked(true) => own(option_texts::WITHDRAW_ALLERGY, "confirm", order()),
             Offered::Checked(false) => own(option_texts::KEEP_ALLERGY, "deny", order()),
+            Offered::Split(wish) => own(&self.wish_in_words(wish), "split-bill", order()),
             Offered::WithdrawAllergies(allergies, step) => {
                 let (text, order) = step.as_ref().map(|it| self.foresee(it)).map(|it| (it.text, it.order)).unzip();
                 let text = format!("{} {}", option_texts::not_allergic(allergies), text.unwrap_or_default());

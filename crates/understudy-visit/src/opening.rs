@@ -55,7 +55,7 @@ impl Visit {
     fn new(repertoire: &Repertoire, shop: &Shop, character: u64, outbox: Outbox, guest_speaking: bool) -> Self {
         let mut scene = Scene::new(Domains::new(repertoire), character);
         scene.held = shop.held;
-        let (offer, said, staff, sending, checking, answering) = Default::default();
+        let (offer, said, staff, sending, statement, is_splitting, checking, answering) = Default::default();
         Self {
             scene,
             outbox,
@@ -64,6 +64,8 @@ impl Visit {
             said,
             staff,
             sending,
+            statement,
+            is_splitting,
             checking,
             answering,
         }
@@ -139,16 +141,17 @@ impl Floor {
         let owed: Vec<Line> =
             ledger.owed().filter(|entry| entry.order.is_some()).map(|entry| entry.line.clone()).collect();
         let (unpaid, bills) =
-            (ledger.unpaid_total(), repertoire.scenario.find(|it| it.rule.has(OrderEffect::Bill)).is_some());
+            (self.visit.statement.due, repertoire.scenario.find(|it| it.rule.has(OrderEffect::Bill)).is_some());
         // A guest who leaves is reported by the scenario's own steps.
         let is_unpaid = unpaid > Money::ZERO && !self.visit.scene.ended && bills;
-        let (lines, unpaid) = (phrase::lines(&repertoire.menu, &owed), phrase::money(unpaid, &repertoire.currency));
+        let (lines, unpaid) = (phrase::lines(&repertoire.menu, &owed), phrase::money(unpaid, repertoire.currency));
         if !owed.is_empty() {
             self.alert("unserved", format!("A visit ended with {lines} still to come."));
         }
         if is_unpaid {
             self.alert("unpaid", format!("A visit ended with {unpaid} unpaid."));
         }
+        self.report_served();
         self.count_turn();
         let (outbox, guest_speaking) = (self.visit.outbox.for_next_visit(), self.visit.clocks.guest_speaking);
         self.visit = Visit::new(&self.repertoire, &self.shop, self.dice.u64(..), outbox, guest_speaking);

@@ -2,8 +2,8 @@
 
 use serde_json::json;
 use understudy_orders::{Ledger, OrderIndex, SentLine, Ticket};
-use understudy_planner::ThingId;
-use understudy_wire::{Args, Bill, Command, CommandId, Decision, Money, Order, OrderId, OrderLine, Rejection, VisitId};
+use understudy_shop::account::Request;
+use understudy_wire::{Args, Command, CommandId, Cost, Decision, Order, OrderId, OrderLine, Rejection, VisitId};
 
 use super::io::Effect;
 use crate::{Plan, Repertoire};
@@ -41,8 +41,18 @@ impl Outbox {
         self.dice.seed(seed);
     }
 
-    pub fn line_id(&self, entry: ThingId) -> String {
-        format!("{}-{}", self.visit, entry.0 + 1)
+    pub fn line_id(&self, entry: &SentLine) -> String {
+        format!("{}-{}", self.visit, entry.number)
+    }
+
+    pub fn ask_account(&mut self, request: Request) {
+        self.push(Effect::Account(self.visit.clone(), request));
+    }
+
+    /// Has the account take off lines that will never come.
+    pub fn take_off(&mut self, lines: Vec<String>) {
+        let id = OrderId(random_id(&mut self.dice));
+        self.ask_account(Request::TakeOff(id, lines));
     }
 
     pub fn take_back(&mut self, is_unwanted: impl Fn(&Effect) -> bool) {
@@ -62,8 +72,12 @@ impl Outbox {
         std::mem::take(&mut self.effects)
     }
 
-    pub fn order_index(&self, id: &OrderId) -> Option<OrderIndex> {
-        self.orders.iter().position(|known| known == id).map(OrderIndex)
+    /// An order that staff made gets its place when it is first heard of.
+    pub fn order_index(&mut self, id: &OrderId) -> OrderIndex {
+        OrderIndex(self.orders.iter().position(|known| known == id).unwrap_or_else(|| {
+            self.orders.push(id.clone());
+            self.orders.len() - 1
+        }))
     }
 
     pub fn command(&mut self, action: &str, args: Args) {
@@ -99,19 +113,21 @@ impl Outbox {
         }));
     }
 
-    pub fn bill(&mut self, repertoire: &Repertoire, orders: &[OrderIndex], total: Money) {
-        let (place, currency) = (repertoire.place.clone(), repertoire.currency.clone());
-        let orders = orders.iter().map(|index| self.orders[index.0].clone()).collect();
-        self.push(Effect::Bill(Bill { visit: self.visit.clone(), place, orders, total, currency }));
-    }
-
     pub fn order(&mut self, repertoire: &Repertoire, ledger: &Ledger, ticket: Ticket, number: u32) -> OrderId {
         let id = OrderId(random_id(&mut self.dice));
         self.orders.push(id.clone());
         let priced = |entry: &SentLine| {
-            let cost = ledger.cost_of([(entry.line.item, entry.price())]);
-            let (id, line) = (self.line_id(entry.id), entry.line.named(&repertoire.menu));
-            OrderLine { id, line, price: entry.price(), tax: cost.tax, tax_added: cost.total > entry.price() }
+            let (item, price) = (repertoire.menu.item(entry.line.item), entry.each.times(entry.line.quantity));
+            let tax_rates = [item.tax.rate, item.tax.takeaway_rate];
+            OrderLine {
+                id: self.line_id(entry),
+                line: entry.line.named(&repertoire.menu),
+                price,
+                tax: Cost::of([(item.tax.rate(entry.standing.is_takeaway), price)], repertoire.currency).tax,
+                tax_added: item.tax.is_added && tax_rates != [0, 0],
+                tax_rates,
+                unpriced: item.price.is_none(),
+            }
         };
         let lines: Vec<OrderLine> = ticket.lines.iter().map(priced).collect();
         let removes: Vec<OrderLine> = ticket.removes.iter().map(priced).collect();
@@ -124,7 +140,7 @@ impl Outbox {
             tax: ticket.cost.tax,
             diners: ledger.diners(),
             lines,
-            currency: repertoire.currency.clone(),
+            currency: repertoire.currency,
             name: ledger.name().map(str::to_owned),
             takeaway: ledger.takeaway(),
             notes: ticket.notes,

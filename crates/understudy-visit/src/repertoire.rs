@@ -10,6 +10,7 @@ use understudy_menu::Menu;
 use understudy_orders::Catalog;
 use understudy_planner::{Knowledge, Precedents};
 use understudy_script::{Goal, Performance, Scenario, Step};
+use understudy_wire::Currency;
 
 use crate::Parsed;
 
@@ -25,7 +26,7 @@ pub struct Repertoire {
     pub announcements: Announcements,
     /// Where the kiosk stands, such as "table 4".
     pub place: String,
-    pub currency: String,
+    pub currency: Currency,
 }
 
 impl Deref for Repertoire {
@@ -57,7 +58,7 @@ fn performed_content(lessons: &Lessons, form: &Form, turn: Option<Turn>) -> Cont
 }
 
 impl Repertoire {
-    pub fn new(Parsed { scenario, menu, fields }: Parsed, place: &str, currency: &str) -> Self {
+    pub fn new(Parsed { scenario, menu, fields }: Parsed, place: &str, currency: Currency) -> Self {
         let menu = Arc::new(menu);
         let dialogues = dialogues(&scenario, &fields);
         let lessons = Arc::new(Lessons::learn(fields, &dialogues, Arc::new(understudy_english::fields::EnglishFields)));
@@ -76,7 +77,7 @@ impl Repertoire {
             written_menu: Arc::clone(&menu),
             menu,
             place: place.to_owned(),
-            currency: currency.to_owned(),
+            currency,
         }
     }
 
@@ -107,12 +108,13 @@ impl Repertoire {
     }
 
     pub fn speaker(&self) -> Speaker<'_> {
-        Speaker { menu: &self.menu, currency: &self.currency }
+        Speaker { menu: &self.menu, currency: self.currency }
     }
 
     pub(crate) fn catalog(&self) -> Arc<Catalog> {
         Arc::new(Catalog {
             menu: Arc::clone(&self.menu),
+            currency: self.currency,
             rules: self.scenario.orders.clone(),
             foods: self.lexicon.clone(),
         })

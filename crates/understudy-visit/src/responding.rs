@@ -5,7 +5,8 @@ use std::sync::Arc;
 use understudy_orders::{OrderEffect, OrderRequest};
 use understudy_planner::{Domain, Outcome};
 use understudy_script::{Mode, PlayedBy};
-use understudy_wire::Alert;
+use understudy_shop::account::Request;
+use understudy_wire::{Alert, OrderState, OrderStatus};
 
 use crate::{Effect, Floor, Move, Plan};
 
@@ -69,7 +70,7 @@ impl Floor {
             Some(to) => self.visit.outbox.push(Effect::Message { to, text: plan.text.clone() }),
             None if kind.mode == Mode::Speech => {
                 // A yes would now answer this line, and not the check.
-                self.visit.checking = None;
+                (self.visit.checking, self.visit.is_splitting) = (None, false);
                 self.say_performed(plan);
             }
             None if kind.rule.is_command() && kind.rule.has(understudy_forms::CALL) => self.send_call(kind),
@@ -89,8 +90,11 @@ impl Floor {
                     let text = text + &said.unwrap_or_default();
                     self.alert(&self.repertoire.scenario.kind(act).name.clone(), text);
                 }
-                Outcome::Request(OrderRequest::Bill { orders, total }) => {
-                    self.visit.outbox.bill(&self.repertoire, &orders, total)
+                Outcome::Request(OrderRequest::Bill) => self.visit.outbox.ask_account(Request::Bill),
+                Outcome::Request(OrderRequest::Settle) => {
+                    for id in self.visit.outbox.orders.clone() {
+                        self.visit.outbox.ask_account(Request::Report(OrderStatus { id, state: OrderState::Paid }));
+                    }
                 }
                 Outcome::Request(OrderRequest::Order(ticket)) => {
                     let (ledger, has_lines) = (&mut self.visit.scene.domain.ledger, !ticket.is_details_only());

@@ -77,7 +77,7 @@ impl Floor {
             let added =
                 orders.iter().flat_map(|it| &it.lines).map(|it| Line::on(&it.line, menu)).collect::<Result<_, _>>()?;
             let entry =
-                |id: &str| self.ledger().sent().iter().map(|it| it.id).find(|&it| self.visit.outbox.line_id(it) == id);
+                |id: &str| self.ledger().sent().iter().find(|it| self.visit.outbox.line_id(it) == id).map(|it| it.id);
             let removed =
                 orders.iter().flat_map(|it| &it.removes).filter_map(|it| Some((entry(&it.id)?, it.line.quantity)));
             let removed = removed.collect();

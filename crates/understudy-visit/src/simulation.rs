@@ -5,7 +5,7 @@ use std::time::Duration;
 use understudy_script::Report;
 use understudy_wire::{Answer, CommandState, DialogueStep, OrderState};
 
-use crate::{Effect, Embed, Floor, Input, Refusal, Told};
+use crate::{Bookkeeper, Effect, Embed, Floor, Input, Refusal, Told};
 
 /// A scenario whose robot never comes to rest is cut off here, so that one line in still gets one line out.
 const MOST_EFFECTS: usize = 5000;
@@ -13,6 +13,7 @@ const MOST_EFFECTS: usize = 5000;
 #[derive(Default)]
 pub struct Simulation {
     now: Duration,
+    bookkeeper: Bookkeeper,
 }
 
 impl Simulation {
@@ -39,11 +40,11 @@ impl Simulation {
     }
 
     fn settle(&mut self, floor: &mut Floor, input: Input, embed: Embed) -> Result<Vec<Effect>, Refusal> {
-        let mut effects = floor.advance(self.now, input, embed)?;
+        let mut effects = self.bookkeeper.advance(floor, self.now, input, embed)?;
         let mut answered = 0;
         while answered < effects.len().min(MOST_EFFECTS) {
             for report in Self::reports(floor, &effects[answered]) {
-                effects.extend(floor.advance(self.now, report, embed)?);
+                effects.extend(self.bookkeeper.advance(floor, self.now, report, embed)?);
             }
             answered += 1;
         }

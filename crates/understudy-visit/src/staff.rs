@@ -96,7 +96,8 @@ impl Floor {
         Ok(())
     }
 
-    /// The step that the kiosk takes by itself. Under staff, that is only to send what the guest has confirmed.
+    /// The step that the kiosk takes by itself. Under staff, that is only to send what the guest has confirmed, and
+    /// to serve what is ready.
     pub(super) fn next_own_step(&self) -> Option<Plan> {
         if self.is_retelling {
             return None;
@@ -107,7 +108,11 @@ impl Floor {
         let rule = |plan: &Plan| self.repertoire.scenario.rule(plan.act);
         let sends = |plan: &Plan| rule(plan).has(OrderEffect::Place) || rule(plan).has(OrderEffect::Update);
         let has_news = self.ledger().is_confirmed() || self.ledger().has_unsent_details();
-        self.visit.scene.proposals(&self.repertoire).into_iter().find(|plan| has_news && sends(plan))
+        let serves =
+            |plan: &Plan| rule(plan).is_command() && rule(plan).stage.is_some() && !plan.subject.ids.is_empty();
+        let has_kitchen = !self.repertoire.scenario.orders.one_of_a_kind;
+        let mut proposals = self.visit.scene.proposals(&self.repertoire).into_iter();
+        proposals.find(|plan| has_news && sends(plan) || has_kitchen && serves(plan))
     }
 
     /// New proposals get a new turn, so that a choice among the old ones is refused.

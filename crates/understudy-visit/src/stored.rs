@@ -6,7 +6,7 @@ use understudy_forms::StoredForm;
 use understudy_orders::StoredLedger;
 use understudy_planner::{StoredScene, ThingId};
 use understudy_problem::UnknownName;
-use understudy_wire::{CommandId, NamedLine, OrderId};
+use understudy_wire::{CommandId, NamedLine, OrderId, Statement};
 
 use super::claims::Sending;
 use super::timers::Clocks;
@@ -23,6 +23,7 @@ pub struct VisitState {
     orders: Vec<OrderId>,
     command: Option<CommandId>,
     sending: Sending,
+    statement: Statement,
     clocks: Clocks,
     on_screen: Vec<String>,
     staff_called: bool,
@@ -46,6 +47,7 @@ impl Floor {
             orders: self.visit.outbox.orders.clone(),
             command: self.visit.outbox.command.clone(),
             sending: self.visit.sending.clone(),
+            statement: Statement::clone(&self.visit.statement),
             clocks: self.visit.clocks.clone(),
             on_screen: self.visit.said.clone(),
             staff_called: self.visit.staff.called,
@@ -63,6 +65,7 @@ impl Floor {
         (floor.visit.sending, floor.visit.clocks, floor.visit.said) = (state.sending, state.clocks, state.on_screen);
         (floor.visit.staff.called, floor.visit.staff.coming) = (state.staff_called, state.help_coming);
         (floor.visit.staff.proposals, floor.visit.staff.held_back) = (state.taken_over.then(Vec::new), state.held_back);
+        floor.visit.statement = state.statement.into();
         floor.offer_from_context();
         floor.count_turn();
         Ok(floor)

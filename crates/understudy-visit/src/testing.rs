@@ -11,10 +11,11 @@ use understudy_menu::Menu;
 use understudy_planner::memory::Recording;
 use understudy_problem::Source;
 use understudy_script::{Critic, Scenario};
-use understudy_wire::{Alert, Bill, Command, CommandState, Decision, Order, OrderState};
+use understudy_shop::account::{Account, Outcome};
+use understudy_wire::{Alert, Bill, Command, CommandState, Currency, Decision, Order, OrderState, Statement};
 
 use crate::options::Ranker;
-use crate::{Corpus, Effect, Floor, Input, Parsed, Repertoire, Settings, vocabulary};
+use crate::{Bookkeeper, Corpus, Effect, Floor, Input, Parsed, Repertoire, Settings, vocabulary};
 
 const STAGE: &str = "format = 1|title = 'Test'|[direction]|attitudes = ['polite', 'terse']|attitude = 'polite'|\
                      [events]|story = ['first', 'second', 'third']|asides = ['aside']|\
@@ -37,6 +38,7 @@ pub struct Table {
     ranker: Arc<Ranker>,
     settings: Settings,
     pub floor: Floor,
+    pub bookkeeper: Bookkeeper,
     pub now: Duration,
     pub said: Vec<String>,
     pub orders: Vec<Order>,
@@ -62,15 +64,29 @@ impl Table {
 
     pub fn of(scenario: Scenario, menu: Menu) -> Self {
         let repertoire =
-            Arc::new(Repertoire::new(Parsed { scenario, menu, fields: Default::default() }, "table 1", "USD"));
+            Arc::new(Repertoire::new(Parsed { scenario, menu, fields: Default::default() }, "table 1", Currency::USD));
         let ranker = Arc::new(Ranker::new(&repertoire, |_| Ok::<_, ()>(Vec::new())).unwrap());
         Self::seated(repertoire, ranker, Settings::default(), 0)
     }
 
     fn seated(repertoire: Arc<Repertoire>, ranker: Arc<Ranker>, settings: Settings, seed: u64) -> Self {
         let floor = Floor::new(Arc::clone(&repertoire), Arc::clone(&ranker), settings.clone(), seed, seed);
-        let (now, said, orders, bills, commands, alerts, decisions, effects) = Default::default();
-        Self { repertoire, ranker, settings, floor, now, said, orders, bills, commands, alerts, decisions, effects }
+        let (bookkeeper, now, said, orders, bills, commands, alerts, decisions, effects) = Default::default();
+        Self {
+            repertoire,
+            ranker,
+            settings,
+            floor,
+            bookkeeper,
+            now,
+            said,
+            orders,
+            bills,
+            commands,
+            alerts,
+            decisions,
+            effects,
+        }
     }
 
     /// Fresh tables that differ only in their seeds.
@@ -109,7 +125,7 @@ impl Table {
 
     pub fn send(mut self, input: Input) -> Self {
         let (known, answers_at_once) = (self.orders.len(), !self.settings.live);
-        for effect in self.floor.advance(self.now, input, &mut |_| Vec::new()).unwrap() {
+        for effect in self.bookkeeper.advance(&mut self.floor, self.now, input, &mut |_| Vec::new()).unwrap() {
             match effect.clone() {
                 Effect::Say(text) => self.said.push(text),
                 Effect::Order(order) => self.orders.push(order),
@@ -161,6 +177,17 @@ impl Table {
     pub fn status(self, order: usize, state: OrderState) -> Self {
         let id = self.orders[order].id.clone();
         self.send(Input::OrderStatus { id, state })
+    }
+
+    /// Staff or a till change the account, and the visit follows.
+    pub fn enter(mut self, change: impl FnOnce(&mut Account) -> Outcome) -> Self {
+        change(&mut self.bookkeeper.account).unwrap();
+        let statement = self.floor.behind(&self.bookkeeper.account).unwrap();
+        self.send(statement)
+    }
+
+    pub fn statement(&self) -> Statement {
+        self.bookkeeper.account.tab(self.floor.visit_id()).unwrap().statement()
     }
 
     pub fn ready(self, order: usize) -> Self {

@@ -22,6 +22,8 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(15);
 /// The utterance sets that the Stop and Call staff buttons stand for.
 pub const STOP: &str = "stop";
 const CALL_STAFF: &str = "call-staff";
+/// The kind of the alert for a guest who asks for a person.
+const STAFF_CALLED: &str = "staff-called";
 
 pub(crate) fn check_length(words: &str) -> Result<(), Refusal> {
     if words.chars().count() > LONGEST_TURN { Err(Refusal::TooLong(LONGEST_TURN)) } else { Ok(()) }
@@ -111,7 +113,7 @@ impl Floor {
             ranking.is_miss = false;
         }
         let Some(Transcript { reading, trust, .. }) = transcripts.first() else { return };
-        let own = self.own_choice(reading, ranking.meanings.first());
+        let own = self.own_choice(reading, ranking.meanings.first()).or_else(|| self.split_choice(words, reading));
         // Talk that is overheard while nobody is being served gets no answer.
         let is_miss = ranking.is_miss && own.is_none();
         let is_answered = is_miss && (!spoken || self.has_started());
@@ -182,6 +184,8 @@ impl Floor {
         self.visit.answering = self.visit.offer.words.clone();
         match choice {
             Offered::Step(_) if act == STOP => self.stop_by_voice(),
+            // No performance answers while staff play the role, and they may be looking elsewhere.
+            Offered::Step(_) if act == CALL_STAFF && self.visit.staff.proposals.is_some() => self.call_staff(),
             Offered::Step(meaning) => self.take_guests_step(meaning.step),
             Offered::Both(both) => {
                 let [question, change] = *both;
@@ -190,6 +194,7 @@ impl Floor {
             Offered::NextGuest => self.reset(),
             Offered::WithdrawAllergies(allergies, step) => self.check_withdrawal(allergies, step.map(|it| it.step)),
             Offered::Checked(is_withdrawn) => self.settle_check(is_withdrawn),
+            Offered::Split(wish) => self.split_bill(wish),
         }
         self.visit.answering = None;
         Ok(())
@@ -226,6 +231,7 @@ impl Floor {
         self.visit.outbox.push(Effect::Hush);
         (self.visit.offer.heard, self.visit.offer.asks_at, self.visit.offer.has_asked, self.visit.checking) =
             Default::default();
+        self.visit.is_splitting = false;
         self.stop_awaiting_kitchen();
         before
     }
@@ -262,11 +268,18 @@ impl Floor {
             self.take_guests_step(Move::plain(act));
         }
         if !std::mem::replace(&mut self.visit.staff.called, true) {
-            self.alert("staff-called", "A guest asked for a member of staff.".to_owned());
+            self.alert(STAFF_CALLED, "A guest asked for a member of staff.".to_owned());
             if self.is_cut_off {
                 self.announce(self.repertoire.announcements.staff_unreachable.clone());
             }
         }
+    }
+
+    /// Whether an alert of this kind comes of a guest's asking for a person.
+    pub fn is_call_for_staff(&self, kind: &str) -> bool {
+        let mut replies =
+            self.guests_set(CALL_STAFF).into_iter().flat_map(|act| self.repertoire.memory.replies_to(act));
+        kind == STAFF_CALLED || replies.any(|act| self.repertoire.scenario.kind(act).name == kind)
     }
 
     pub(super) fn guests_set(&self, name: &str) -> Option<Act> {

@@ -1,9 +1,9 @@
 //! The visit as a screen or another program sees it.
 
-use understudy_english::{field_value, label};
+use understudy_english::{field_value, label, option_texts};
 use understudy_menu::Line;
-use understudy_orders::OrderSlot;
-use understudy_wire::{Answer, DetailsView, FieldView, LineView, Money, View};
+use understudy_orders::{OrderSlot, Standing};
+use understudy_wire::{Answer, DetailsView, FieldView, LineView, Money, OrderState, View};
 
 use super::{Effect, Floor};
 
@@ -60,18 +60,30 @@ impl Floor {
             line: line.named(menu),
             price: menu.price(line),
             stage,
+            paid: false,
+            free: 0,
             can_change: is_free && !parted,
             clashes: self.clashes(line),
             unchecked: ledger.is_unchecked(line),
             held_back: false,
         };
         let sent = ledger.kept().map(|(entry, line)| {
-            let (stage, is_free) =
-                (&scenario.orders.stages[entry.stage], !entry.locked && !scenario.orders.one_of_a_kind);
+            let (stages, Standing { free, is_paid, state, .. }) = (&scenario.orders.stages, entry.standing);
+            let mut orders = self.visit.statement.orders.iter().filter(|it| it.waits_for_payment);
+            let stage = match state.filter(|&state| stages.len() == 1 && state >= OrderState::Ready) {
+                // A scenario in which nothing is served has no word of its own for these.
+                Some(state) => state.to_string(),
+                None if orders.any(|it| entry.order.is_some_and(|at| self.visit.outbox.orders[at.0] == it.id)) => {
+                    option_texts::WAITS_FOR_PAYMENT.to_owned()
+                }
+                None => stages[entry.stage].clone(),
+            };
             LineView {
                 held_back: held_back.contains(&entry.id),
-                price: entry.each.times(line.quantity),
-                ..shown(&line, Some(stage.clone()), is_free)
+                price: entry.price_of(line.quantity),
+                paid: is_paid && ledger.balance().has_payment && free < line.quantity,
+                free: free.min(line.quantity),
+                ..shown(&line, Some(stage), !entry.locked && !scenario.orders.one_of_a_kind)
             }
         });
         let order: Vec<LineView> = sent.chain(ledger.added().iter().map(|line| shown(line, None, true))).collect();
@@ -97,12 +109,15 @@ impl Floor {
             struggling: self.visit.scene.misses >= 2,
             total: self.total(),
             tax: ledger.cost().tax,
+            paid: ledger.balance().paid,
+            due: ledger.due(),
+            shares: self.visit.statement.shares.clone(),
             diners: ledger.diners(),
             wants_name: self.asks_name(),
             most_of_one: scenario.orders.most_of_one,
             order,
             removals: ledger.removals().iter().map(|(_, line)| line.named(menu)).collect(),
-            currency: self.repertoire.currency.clone(),
+            currency: self.repertoire.currency,
             number: self.ledger().number().filter(|_| self.repertoire.memory.tells(OrderSlot::Number)),
             name: ledger.name().map(str::to_owned),
             takeaway: ledger.takeaway(),

@@ -19,7 +19,7 @@ macro_rules! text_id {
     )*};
 }
 
-text_id!(VisitId, OrderId, CommandId);
+text_id!(VisitId, OrderId, CommandId, PaymentId);
 
 /// Numbers one list of options. It never repeats in the life of a kiosk.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]

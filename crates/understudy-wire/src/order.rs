@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Money, OrderId, VisitId, lenient};
+use crate::{Currency, Money, OrderId, TaxRate, VisitId, lenient};
 
 /// A line as other programs see it, spelled as the menu spells it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
@@ -125,7 +125,7 @@ pub struct Order {
     /// The tax within `total`.
     #[serde(default, skip_serializing_if = "Money::is_zero")]
     pub tax: Money,
-    pub currency: String,
+    pub currency: Currency,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -159,9 +159,19 @@ pub struct OrderLine {
     /// That tax comes on top of the price.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub tax_added: bool,
+    /// Its rates of tax in millionths: eaten in, and taken away.
+    #[serde(default, skip_serializing_if = "is_untaxed")]
+    pub tax_rates: [u32; 2],
+    /// The menu gives no price for it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unpriced: bool,
 }
 
-/// A request for payment. It is settled when each of its orders is reported `paid`.
+fn is_untaxed(rates: &[u32; 2]) -> bool {
+    *rates == [0, 0]
+}
+
+/// What a visit has left to pay. A later bill for the same visit takes its place.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 #[schemars(!default)]
@@ -170,13 +180,19 @@ pub struct Bill {
     pub place: String,
     pub orders: Vec<OrderId>,
     pub total: Money,
-    pub currency: String,
+    pub currency: Currency,
+    /// It is higher on each later bill of the visit.
+    #[serde(default)]
+    pub revision: usize,
 }
 
 impl OrderLine {
-    /// What the guest pays for it.
-    pub fn total(&self) -> Money {
-        self.price + if self.tax_added { self.tax } else { Money::ZERO }
+    pub fn each(&self) -> Money {
+        Money(self.price.0 / i64::from(self.line.quantity.max(1)))
+    }
+
+    pub fn rate(&self, is_takeaway: bool) -> TaxRate {
+        TaxRate { millionths: self.tax_rates[usize::from(is_takeaway)], added: self.tax_added }
     }
 }
 
@@ -235,6 +251,10 @@ pub struct ListedOrder {
     pub paid: bool,
     /// It went unanswered for so long that staff must say whether it is still wanted.
     pub waits_for_staff: bool,
+    /// What it adds to the bill now, after voids and free dishes.
+    pub amount: Option<Money>,
+    /// How often staff have undone a report on it. When this rises, what was reported before no longer counts.
+    pub undone: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

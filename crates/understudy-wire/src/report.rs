@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::{DeviceId, Dish, ListedCommand, ListedOrder, Screen, VisitId, lenient};
+use crate::{DeviceId, Dish, ListedCommand, ListedOrder, Screen, Statement, VisitId, lenient};
 
 /// On `state`: what the screen shows, and all that the kiosk has under way.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -16,6 +16,16 @@ pub struct KioskState {
     /// Oldest first. A kiosk always sends a list, so `None` means "unknown", not "no orders".
     #[serde(deserialize_with = "lenient::list_or_none")]
     pub open_orders: Option<Vec<ListedOrder>>,
+    /// The tabs of those orders, the tabs that wait for payment, and the last few that were settled.
+    #[serde(deserialize_with = "lenient::list")]
+    pub tabs: Vec<Statement>,
+    /// How many older tabs are open too. They are listed as these are settled.
+    pub unlisted_tabs: usize,
+    /// The till that is asked for payments, unless that is the counter.
+    #[serde(deserialize_with = "lenient::or_default")]
+    pub terminal: Option<DeviceId>,
+    pub prints_tickets: bool,
+    pub prints_receipts: bool,
     #[serde(deserialize_with = "lenient::list")]
     pub open_commands: Vec<ListedCommand>,
     /// Those that nobody has acknowledged.
@@ -29,8 +39,7 @@ pub struct KioskState {
 pub struct MenuReport {
     #[serde(deserialize_with = "lenient::list")]
     pub items: Vec<Dish>,
-    /// The console reads these, though this kiosk does not send them.
-    #[serde(deserialize_with = "lenient::list", skip_serializing_if = "Vec::is_empty")]
+    #[serde(deserialize_with = "lenient::list")]
     pub options: Vec<Dish>,
 }
 

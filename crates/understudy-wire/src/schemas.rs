@@ -1,15 +1,18 @@
-//! JSON Schemas of what robots, kitchens and tills exchange with a kiosk, generated from the types.
+//! JSON Schemas of what robots, kitchens, tills and printers exchange with a kiosk, generated from the types.
 
 use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, SchemaGenerator};
 use serde_json::{Value, json};
 
-use crate::{Bill, Cancel, CommandResult, Hold, NamedLine, Observation, OrderStatus, PlacedOrder, SentCommand, Status};
+use crate::{
+    Bill, Cancel, CommandResult, Hold, NamedLine, Observation, OrderStatus, PaymentRequest, PaymentStatus, PlacedOrder,
+    PrintJob, PrintStatus, SentCommand, Status,
+};
 
 type Generate = fn() -> Value;
 
 /// Each is named for its topic, with `-` for `/`.
-pub const SCHEMAS: [(&str, Generate); 9] = [
+pub const SCHEMAS: [(&str, Generate); 13] = [
     ("status", read::<Status>),
     ("commands", commands),
     ("commands-cancel", read::<Cancel>),
@@ -19,6 +22,10 @@ pub const SCHEMAS: [(&str, Generate); 9] = [
     ("orders", written::<PlacedOrder>),
     ("orders-status", read::<OrderStatus>),
     ("bills", written::<Bill>),
+    ("payments", written::<PaymentRequest>),
+    ("payments-status", read::<PaymentStatus>),
+    ("prints", written::<PrintJob>),
+    ("prints-status", read::<PrintStatus>),
 ];
 
 /// What we accept.

@@ -14,6 +14,8 @@ pub enum DeviceKind {
     Robot,
     Kitchen,
     Console,
+    Till,
+    Printer,
     #[serde(untagged)]
     #[strum(transparent)]
     Other(String),

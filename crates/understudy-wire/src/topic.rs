@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 const ROOT: &str = "understudy";
+pub const LARGEST_PAYLOAD: usize = 256 << 10;
+pub const LARGEST_REPORT: usize = 16 << 20;
 
 /// Names a kiosk or a robot. It is always safe as one segment of a topic or a path.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
@@ -46,6 +48,11 @@ impl DeviceId {
         Self("shop".to_owned())
     }
 
+    /// The till that staff play, on the console.
+    pub fn counter() -> Self {
+        Self("counter".to_owned())
+    }
+
     /// The id of a simulated helper of this device, such as `kiosk-robot`.
     pub fn companion(&self, kind: &'static str) -> Self {
         Self(format!("{:.room$}-{kind}", self.0, room = 63 - kind.len()))
@@ -79,6 +86,10 @@ channels! {
     Orders = "orders",
     OrderStatus = "orders/status",
     Bills = "bills",
+    Payments = "payments",
+    PaymentStatus = "payments/status",
+    Prints = "prints",
+    PrintStatus = "prints/status",
     Messages = "messages",
     Decisions = "decisions",
     Alerts = "alerts",
@@ -104,13 +115,21 @@ impl Channel {
     /// Whether a message waits in a queue while the broker is away. The others are sent afresh by their owners,
     /// or are requests, which must not take effect long after they were made.
     pub fn waits_for_broker(self) -> bool {
-        use Channel::{Cancel, Commands, Control, Input, Metrics, Orders};
-        !self.is_retained() && !matches!(self, Metrics | Orders | Commands | Cancel | Input | Control)
+        use Channel::{Cancel, Commands, Control, Input, Metrics, Orders, Payments, Prints};
+        !self.is_retained()
+            && !matches!(self, Metrics | Orders | Payments | Prints | Commands | Cancel | Input | Control)
     }
 
     /// Whether a retained message is ignored: acting on it would repeat an old request at every reconnection.
     pub fn ignores_retained(self) -> bool {
-        matches!(self, Self::Input | Self::Control | Self::Commands | Self::Cancel | Self::Observations)
+        use Channel::{Cancel, Commands, Control, Input, Observations, Payments, Prints};
+        matches!(self, Input | Control | Commands | Cancel | Observations | Payments | Prints)
+    }
+
+    /// In bytes. What grows with a menu or with a day's trade may be far larger than a request.
+    pub fn largest_payload(self) -> usize {
+        let may_be_large = matches!(self, Self::State | Self::Menu | Self::Turns | Self::ControlResult);
+        if may_be_large { LARGEST_REPORT } else { LARGEST_PAYLOAD }
     }
 
     /// The filter for this channel of every device.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Diner, Money, NamedLine, TurnId, VisitId};
+use crate::{Currency, Diner, Money, NamedLine, Share, TurnId, VisitId};
 
 /// One thing that the guest may have meant.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
@@ -50,7 +50,12 @@ pub struct View {
     pub total: Option<Money>,
     /// The tax within `total`.
     pub tax: Money,
-    pub currency: String,
+    /// What has been paid of `total`, and what is left. That is negative when a refund is owed.
+    pub paid: Money,
+    pub due: Money,
+    /// How the bill has been split.
+    pub shares: Vec<Share>,
+    pub currency: Currency,
     /// The pick-up number, in a scenario that tells guests theirs.
     pub number: Option<u32>,
     pub name: Option<String>,
@@ -100,6 +105,9 @@ pub struct LineView {
     pub price: Money,
     /// `None` until the line is sent; then the scenario's word, such as "ordered" or "served".
     pub stage: Option<String>,
+    pub paid: bool,
+    /// How many of them staff have made free.
+    pub free: u32,
     pub can_change: bool,
     /// Each clash with a stated allergy, such as "milk in the latte".
     pub clashes: Vec<String>,

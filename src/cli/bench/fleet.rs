@@ -14,7 +14,7 @@ use understudy_menu::Line;
 use understudy_visit::Opening;
 
 use super::{Args, percentile};
-use crate::console::{Hub, Unheard};
+use crate::console::{Hub, Keeping};
 use crate::journal::Journal;
 use crate::mqtt::{Broker, Channel, DeviceId, Link, LinkEvent, Login, Received, random_id, start_embedded_broker};
 use crate::robot::{RobotProfile, SimulatedRobot};
@@ -55,7 +55,7 @@ async fn run(kiosk: &Kiosk, broker: &Broker, size: usize) -> Result<Shift> {
 
     let (mut tasks, at_console) = (JoinSet::new(), Arc::clone(&shift.at_console));
     let id = |kind, index: usize| format!("bench-{batch}-{kind}-{index}").parse::<DeviceId>();
-    let hub = Hub::connect(broker, &id("console", 0)?, Unheard::default(), Default::default());
+    let hub = Hub::connect(broker, &id("console", 0)?, Keeping::default());
     tasks.spawn(hub.run(move |_, order| _ = at_console.lock().map(|mut seen| seen.insert(order.to_owned()))));
     let channels = [Channel::Turns, Channel::State, Channel::Orders, Channel::Results];
     let mut link = Link::open_unseen(broker, channels.map(Channel::of_everyone).into());

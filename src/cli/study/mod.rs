@@ -149,7 +149,7 @@ fn compare_agents(args: &Args, whole: &Repertoire, out: &mut impl Write) -> Resu
     for (name, agent) in [("the planner", Agent::Planner), ("the n-gram agent", Agent::Ngram)] {
         let mut parsed = study::hold_out(whole, 0).0.parsed();
         parsed.scenario.planning.agent = agent;
-        let repertoire = Repertoire::new(parsed, &whole.place, &whole.currency);
+        let repertoire = Repertoire::new(parsed, &whole.place, whole.currency);
         let (repertoire, ranker) = (Arc::new(repertoire), Arc::clone(&ranker));
         let company = Company { repertoire, ranker, written_for: whole.parsed().menu, mishaps: 0.0 };
         let played: Vec<_> = (0..args.visits).map(|seed| company.rehearse(seed, &mut embed)).collect();

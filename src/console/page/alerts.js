@@ -21,7 +21,8 @@ export function showAlerts() {
     const all = device.silenced ? [] : [...lost, ...kiosk.alerts];
     return all.map((alert) => ({ ...alert, kiosk: id, name: nameOf(id), online: device.online }));
   });
-  alerts.sort((one, other) => one.since - other.since);
+  // The newest comes first, where it cannot be cut off.
+  alerts.reverse().sort((one, other) => other.since - one.since);
   showList("alerts", alerts, row);
 
   const isBroken = fleet.linked === false || fleet.connected === false;

@@ -5,6 +5,7 @@
 import { confirm } from "./dialog.js";
 import { button, byId, chip, element, redraw, when } from "./dom.js";
 import { fleet, nameOf, presenceOf } from "./fleet.js";
+import { forgetButton } from "./forget.js";
 import { onEntry, presenceLabel, settle, showList } from "./parts.js";
 import { control, line } from "./requests.js";
 
@@ -18,6 +19,23 @@ const TONES = new Map([
 /** @type {string | null} */
 let followed = null;
 
+const talk = byId("talk");
+
+/** Only scrolling up ends this. A banner that makes the list shorter does not. */
+let isAtEnd = true;
+let scrolledTo = 0;
+
+function keepAtEnd() {
+  if (isAtEnd) talk.scrollTop = talk.scrollHeight;
+  scrolledTo = talk.scrollTop;
+}
+
+talk.onscroll = () => {
+  const isNearEnd = talk.scrollHeight - talk.scrollTop - talk.clientHeight < 40;
+  isAtEnd = isNearEnd || (isAtEnd && talk.scrollTop >= scrolledTo);
+};
+new ResizeObserver(keepAtEnd).observe(talk);
+
 /** A new connection follows nothing. */
 export function forgetFollowed() {
   followed = null;
@@ -25,8 +43,7 @@ export function forgetFollowed() {
 
 /** @param {{ id: string, device: Device, kiosk: KioskSummary }} shown */
 export function showConversation({ id, device, kiosk }) {
-  const talk = byId("talk");
-  const isAtEnd = followed !== id || talk.scrollHeight - talk.scrollTop - talk.clientHeight < 40;
+  isAtEnd ||= followed !== id;
   if (followed !== id && fleet.linked) {
     line.send({ follow: id });
     followed = id;
@@ -40,7 +57,7 @@ export function showConversation({ id, device, kiosk }) {
   showProposals(id, kiosk);
   onEntry("say", (text) => control([id], { command: "say", text, visit }, `Say at ${nameOf(id)}`, "Said."));
   showList("talk", fleet.talks.get(id) ?? [], ([, remark]) => drawRemark(remark));
-  if (isAtEnd) talk.scrollTop = talk.scrollHeight;
+  keepAtEnd();
 }
 
 /**
@@ -61,7 +78,7 @@ function showHead(id, device, { place, health, visit, taken_over: takenOver }) {
     const buttons = [
       button(label, takenOver ? "primary" : "", () => control([id], { command, visit }, `${label} ${name}`)),
       button("End visit", "", end),
-      button("Reload", "", () => reload([id])),
+      presence === "offline" ? forgetButton(id) : button("Reload", "", () => reload([id])),
     ];
     const where = element("p", "where", presenceLabel(presence), device.host ? `${id} on ${device.host}` : id);
     const parts = health.map(([part, how]) =>

@@ -2,11 +2,10 @@
 
 /** @import { Summary } from "./types.js" */
 
-import { element, redraw, svg } from "./dom.js";
+import { redraw, svg } from "./dom.js";
 import { fleet } from "./fleet.js";
+import { AREA, figure, HEIGHT, levels, roundUp, tile } from "./plots.js";
 
-const [WIDTH, HEIGHT] = [600, 270];
-const AREA = { left: 58, right: WIDTH - 16, top: 12, bottom: HEIGHT - 30 };
 const RANKS = ["first", "second", "third", "later"];
 
 /** @param {number | null} ms */
@@ -27,7 +26,7 @@ export function showFigures() {
     const share = (/** @type {number} */ rank) =>
       choices(hour) ? percent((hour.chosen[rank] ?? 0) / choices(hour)) : "–";
     return [
-      tile(String(hour.turns), "guests’ turns in the last hour"),
+      tile(String(hour.turns), "spoken or typed turns in the last hour"),
       tile(duration(hour.median_ms), "median wait for an answer"),
       tile(duration(hour.p95_ms), "19 in 20 came within"),
       tile(share(0), "took the first option"),
@@ -42,23 +41,6 @@ export function showFigures() {
 }
 
 /**
- * @param {string} value
- * @param {string} label
- */
-const tile = (value, label) => element("p", "tile card", element("strong", "", value), label);
-
-/**
- * @param {string} title
- * @param {string[]} series
- * @param {Element[]} shapes
- */
-function figure(title, series, shapes) {
-  const legend = element("ul", "legend", ...series.map((name, at) => element("li", `series-${at}`, name)));
-  const plot = svg("svg", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": title }, ...shapes);
-  return element("figure", "card", element("h2", "", title), legend, plot);
-}
-
-/**
  * @param {number} span in minutes
  * @param {number} highest
  * @param {(value: number) => string} label
@@ -66,15 +48,11 @@ function figure(title, series, shapes) {
 function axes(span, highest, label) {
   const step = (AREA.right - AREA.left) / span;
   const x = (/** @type {number} */ ago) => AREA.right - (ago + 0.5) * step;
-  const y = (/** @type {number} */ value) => AREA.bottom - (value / highest) * (AREA.bottom - AREA.top);
-  const levels = [0, 0.25, 0.5, 0.75, 1].flatMap((share) => [
-    svg("path", { class: "grid", d: `M${AREA.left} ${y(share * highest)}H${AREA.right}` }),
-    svg("text", { x: AREA.left - 8, y: y(share * highest) + 4, "text-anchor": "end" }, label(share * highest)),
-  ]);
+  const { y, grid } = levels(highest, label);
   const times = [0, span / 2, span - 1].map((ago) =>
     svg("text", { x: x(ago), y: HEIGHT - 8, "text-anchor": "middle" }, ago === 0 ? "now" : `${ago} min ago`),
   );
-  return { x, y, step, frame: [...levels, ...times] };
+  return { x, y, step, frame: [...grid, ...times] };
 }
 
 /**
@@ -83,9 +61,7 @@ function axes(span, highest, label) {
  */
 function latency(minutes, span) {
   const slowest = Math.max(4, ...minutes.map(([, summary]) => summary.p95_ms ?? 0));
-  const magnitude = 10 ** Math.floor(Math.log10(slowest));
-  const highest = magnitude * ([1, 2, 4, 8].find((round) => round * magnitude >= slowest) ?? 10);
-  const { x, y, frame } = axes(span, highest, duration);
+  const { x, y, frame } = axes(span, roundUp(slowest), duration);
   const lines = /** @type {const} */ (["median_ms", "p95_ms"]).map((measure, series) => {
     const points = minutes.flatMap(([ago, { [measure]: ms }]) => (ms === null ? [] : [{ ago, ms }]));
     // A minute without guests breaks the line.

@@ -1,6 +1,6 @@
 // What the console has told this page, and what follows from it.
 
-/** @import { Availability, Device, Figures, Remark, Ticket, Update } from "./types.js" */
+/** @import { Availability, Device, Figures, Remark, ShownTab, Ticket, Update } from "./types.js" */
 
 export const fleet = {
   /** Whether the page reaches the console, and whether that reaches the broker; null before the first attempt. */
@@ -8,6 +8,7 @@ export const fleet = {
   connected: /** @type {boolean | null} */ (null),
   devices: /** @type {Map<string, Device>} */ (new Map()),
   tickets: /** @type {Map<string, Ticket[]>} */ (new Map()),
+  tabs: /** @type {Map<string, ShownTab[]>} */ (new Map()),
   talks: /** @type {Map<string, [number, Remark][]>} */ (new Map()),
   menu: /** @type {Availability[]} */ ([]),
   figures: /** @type {Figures | null} */ (null),
@@ -22,7 +23,7 @@ export const now = () => performance.now() + clockOffset;
 export function apply(update) {
   clockOffset = update.now - performance.now();
   // A new connection begins with everything, so whatever it leaves out is gone.
-  if (!fleet.linked) for (const map of [fleet.devices, fleet.tickets, fleet.talks]) map.clear();
+  if (!fleet.linked) for (const map of [fleet.devices, fleet.tickets, fleet.tabs, fleet.talks]) map.clear();
   fleet.linked = true;
   for (const change of update.changes) {
     if (change.kind === "broker") fleet.connected = change.value.connected;
@@ -30,6 +31,7 @@ export function apply(update) {
     if (change.kind === "figures") fleet.figures = change.value;
     if (change.kind === "device") put(fleet.devices, change.id, change.value);
     if (change.kind === "tickets") put(fleet.tickets, change.id, change.value);
+    if (change.kind === "tabs") put(fleet.tabs, change.id, change.value);
     if (change.kind === "talk") put(fleet.talks, change.id, change.value);
   }
 }
@@ -99,3 +101,12 @@ export function tickets() {
   const all = [...fleet.tickets].flatMap(([kiosk, list]) => list.map((ticket) => ({ kiosk, ticket })));
   return all.sort((one, other) => one.ticket.since - other.ticket.since);
 }
+
+/**
+ * @param {string} kiosk
+ * @param {string} visit
+ */
+export const tabOf = (kiosk, visit) => fleet.tabs.get(kiosk)?.find((tab) => tab.visit === visit);
+
+/** What a kiosk has said of itself. @param {string} id */
+export const summaryOf = (id) => fleet.devices.get(id)?.kiosk;

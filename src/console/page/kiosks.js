@@ -5,6 +5,7 @@
 import { showConversation } from "./conversation.js";
 import { byId, chip, element, when } from "./dom.js";
 import { byName, fleet, kiosks, presenceOf } from "./fleet.js";
+import { forgetButton } from "./forget.js";
 import { counted, presenceLabel, showList } from "./parts.js";
 
 /** More than this many get a search box. */
@@ -38,7 +39,14 @@ export function showKiosks() {
   const rows = others.map(([id, device]) => ({ id, kind: device.kind, presence: presenceOf(device) }));
   rows.sort((one, other) => byName(one.id, other.id));
   showList("others", rows, ({ id, kind, presence }) =>
-    element("li", "", element("strong", "", id), id.includes(kind) ? "" : kind, presenceLabel(presence)),
+    element(
+      "li",
+      "",
+      element("strong", "", id),
+      id.includes(kind) ? "" : kind,
+      presenceLabel(presence),
+      ...when(presence === "offline", () => forgetButton(id)),
+    ),
   );
 
   byId("pane").hidden = !current;

@@ -5,7 +5,7 @@
 import { showAlerts } from "./alerts.js";
 import { showBoard, showBoardNews } from "./board.js";
 import { forgetFollowed } from "./conversation.js";
-import { closeDialog } from "./dialog.js";
+import { closeDialog, refreshDialog } from "./dialog.js";
 import { byId, setText } from "./dom.js";
 import { showFigures } from "./figures.js";
 import { apply, fleet, isLive, kiosks } from "./fleet.js";
@@ -13,12 +13,20 @@ import { showKiosks } from "./kiosks.js";
 import { counted, showAges } from "./parts.js";
 import { hearAnswer, line } from "./requests.js";
 import { showRobotNews, showRobots } from "./robots.js";
+import { forgetSales, showSales } from "./sales.js";
 import { connect } from "./socket.js";
 import { startSound } from "./sound.js";
 import { showMenu, showMenuNews } from "./stock.js";
 import { showHold, stop } from "./stop.js";
 
-const VIEWS = { kiosks: showKiosks, kitchen: showBoard, robots: showRobots, menu: showMenu, figures: showFigures };
+const VIEWS = {
+  kiosks: showKiosks,
+  kitchen: showBoard,
+  robots: showRobots,
+  menu: showMenu,
+  sales: showSales,
+  figures: showFigures,
+};
 
 function show() {
   const open = Object.keys(VIEWS).find((name) => location.hash === `#${name}`) ?? "kiosks";
@@ -27,7 +35,16 @@ function show() {
     document.querySelector(`nav [href="#${name}"]`)?.setAttribute("aria-current", String(name === open));
     if (name === open) showView();
   }
-  for (const showPart of [showHeader, showAlerts, showHold, showBoardNews, showRobotNews, showMenuNews, showAges]) {
+  for (const showPart of [
+    showHeader,
+    showAlerts,
+    showHold,
+    showBoardNews,
+    showRobotNews,
+    showMenuNews,
+    showAges,
+    refreshDialog,
+  ]) {
     showPart();
   }
 }
@@ -63,6 +80,7 @@ byId("open-board").onclick = () => location.assign("#kitchen");
 addEventListener("keydown", (event) => event.key === "Escape" && closeDialog());
 addEventListener("hashchange", () => {
   closeDialog();
+  forgetSales();
   show();
 });
 document.addEventListener("visibilitychange", show);

@@ -1,6 +1,6 @@
 // Pieces that several views are made of.
 
-import { byId, element, svg } from "./dom.js";
+import { button, byId, element, svg } from "./dom.js";
 import { now } from "./fleet.js";
 
 /** An order or alert this old is marked late. */
@@ -98,4 +98,49 @@ export function onEntry(id, use) {
     const field = byId(id).querySelector("input");
     if (field?.value.trim() && use(field.value.trim())) field.value = "";
   };
+}
+
+/**
+ * A count with buttons for one fewer and one more.
+ * @param {string} name
+ * @param {number} start
+ * @param {number} most
+ */
+export function stepper(name, start, most, least = 0) {
+  const shown = element("output", "", String(start));
+  const value = () => Number(shown.textContent);
+  const step = (/** @type {string} */ sign, /** @type {string} */ label, /** @type {number} */ by) => {
+    const move = () => shown.replaceChildren(String(Math.min(Math.max(most, start), Math.max(least, value() + by))));
+    return Object.assign(button(sign, "", move), { ariaLabel: label });
+  };
+  const made = element("span", "stepper", step("−", "Fewer", -1), shown, step("+", "More", 1));
+  return { element: Object.assign(made, { role: "group", ariaLabel: name }), value };
+}
+
+/**
+ * A field for money, which takes a decimal point or a decimal comma.
+ * @param {string} label
+ * @param {number} hundredths
+ */
+export function amountIn(label, hundredths) {
+  const written = (/** @type {number} */ amount) => (amount / 100).toFixed(amount % 100 === 0 ? 0 : 2);
+  const field = Object.assign(element("input", ""), {
+    name: label.toLowerCase(),
+    inputMode: "decimal",
+    autocomplete: "off",
+    placeholder: "0",
+  });
+  const set = (/** @type {number} */ amount) => Object.assign(field, { value: amount === 0 ? "" : written(amount) });
+  set(hundredths);
+  field.oninput = () => field.setCustomValidity("");
+  /** In hundredths; or null, with the reason shown. */
+  const value = (/** @type {number} */ least, /** @type {number} */ most) => {
+    const [, whole, fraction] = /^(\d{0,9})(?:[.,](\d{0,2}))?$/.exec(field.value.trim()) ?? [];
+    const amount = Number(whole) * 100 + Number((fraction ?? "").padEnd(2, "0"));
+    const limit =
+      amount > most ? `Give at most ${written(most)}, which is what is due.` : "Give an amount, such as 12.50.";
+    field.setCustomValidity(amount >= least && amount <= most ? "" : limit);
+    return field.reportValidity() ? amount : null;
+  };
+  return { element: element("label", "", label, field), set, value };
 }

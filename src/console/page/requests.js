@@ -31,8 +31,10 @@ export const line = { send: /** @type {(request: FromPage) => void} */ (() => {}
  * @param {FromPage} request
  */
 export function send(what, request) {
-  // The console keeps a report or a stop until the broker is back.
-  const isKept = "report" in request || "silence" in request || ("hold" in request && request.hold.held);
+  // The console keeps these and a stop until the broker is back.
+  const isKept =
+    ["report", "payment", "stock", "silence"].some((kind) => kind in request) ||
+    ("hold" in request && request.hold.held);
   const canGo = isKept ? fleet.linked : isLive();
   if (canGo) line.send(request);
   else complain(`${what} was not sent`, `The ${fleet.linked ? "broker" : "console"} cannot be reached.`);

@@ -5,6 +5,7 @@
 import { confirm } from "./dialog.js";
 import { button, chip, element, setText, when } from "./dom.js";
 import { kiosks, nameOf, presenceOf, robots } from "./fleet.js";
+import { forgetButton } from "./forget.js";
 import { icon, listed, presenceLabel, settle, showList } from "./parts.js";
 import { control } from "./requests.js";
 import { release, stop } from "./stop.js";
@@ -24,7 +25,7 @@ export function showRobots() {
     return element(
       "article",
       "robot card",
-      element("div", "head", icon("robot"), name, hold),
+      element("div", "head", icon("robot"), name, ...when(presence === "offline", () => forgetButton(id)), hold),
       element("p", "serves", serves.length > 0 ? `Works for ${listed(serves)}` : "No kiosk uses it."),
       tasks,
     );

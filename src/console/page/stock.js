@@ -5,17 +5,25 @@
 import { reload } from "./conversation.js";
 import { button, byId, element, setText } from "./dom.js";
 import { fleet, onlineKiosks } from "./fleet.js";
-import { onEntry, showList } from "./parts.js";
-import { control } from "./requests.js";
+import { showList } from "./parts.js";
+import { control, send } from "./requests.js";
 
 export function showMenu() {
-  const groupOf = (/** @type {Availability} */ dish) => dish.group || "other";
-  const names = [...new Set(fleet.menu.map(groupOf))];
-  const groups = names.map((name) => ({ name, dishes: fleet.menu.filter((dish) => groupOf(dish) === name) }));
-  showList("groups", groups, ({ name, dishes }) =>
+  const find = /** @type {HTMLInputElement} */ (byId("find-dish"));
+  find.oninput = showMenu;
+  const found = fleet.menu.filter(({ name }) => name.toLowerCase().includes(find.value.trim().toLowerCase()));
+  /** @type {Map<string, Availability[]>} */
+  const groups = new Map();
+  for (const dish of found) {
+    const name = dish.group || "other";
+    groups
+      .set(name, groups.get(name) ?? [])
+      .get(name)
+      ?.push(dish);
+  }
+  showList("groups", [...groups], ([name, dishes]) =>
     element("section", "group card", element("h2", "", name), ...dishes.map(drawDish)),
   );
-  onEntry("other-item", (name) => mark("sold-out", name, null));
   byId("reload-all").onclick = () => reload(onlineKiosks());
 }
 
@@ -27,7 +35,7 @@ export function showMenuNews() {
 /** @param {Availability} dish */
 function drawDish({ name, ask, kiosks, sold_out_at: soldOutAt }) {
   const isOut = soldOutAt === kiosks;
-  const made = button("", "dish", () => mark(isOut ? "in-stock" : "sold-out", name, ask));
+  const made = button("", "dish", () => mark(name, isOut, ask));
   const state = isOut ? "sold out" : soldOutAt > 0 ? `out at ${soldOutAt} of ${kiosks}` : "";
   made.append(element("span", "name", name), element("small", "", state), element("i", ""));
   made.role = "switch";
@@ -36,17 +44,13 @@ function drawDish({ name, ask, kiosks, sold_out_at: soldOutAt }) {
 }
 
 /**
- * One kiosk is asked, and tells the rest.
- * @param {"sold-out" | "in-stock"} command
  * @param {string} item
- * @param {string | null} kiosk
+ * @param {boolean} available
+ * @param {string | null} kiosk one that has it, and can say why it cannot be had
  */
-function mark(command, item, kiosk) {
-  const what = command === "sold-out" ? "Sold out" : "Back in stock";
-  return control(
-    kiosk ? [kiosk] : onlineKiosks().slice(0, 1),
-    { command, item },
-    `${what}: ${item}`,
-    `${what}: ${item}.`,
-  );
+function mark(item, available, kiosk) {
+  const what = `${available ? "Back in stock" : "Sold out"}: ${item}`;
+  if (!send(what, { stock: { item, available } })) return;
+  if (kiosk && fleet.connected)
+    control([kiosk], { command: available ? "in-stock" : "sold-out", item }, what, `${what}.`);
 }

@@ -8,7 +8,8 @@ import { complain, control, line, send } from "./requests.js";
 
 /** @param {string} [only] a robot's id; without one, everything */
 export function stop(only) {
-  if (fleet.linked) hold(true, only);
+  if (fleet.linked && robots().length === 0) complain("Nothing was stopped", "No robot has joined this broker.");
+  else if (fleet.linked) hold(true, only);
   else complain("Nothing was stopped", "There is no connection. Use the stop button on the robot itself.");
 }
 
@@ -28,7 +29,7 @@ function hold(held, only) {
   const what = held ? "Stop" : "Release";
   if (!send(what, { hold: { robots: only ? [only] : robots().map(({ id }) => id), held } })) return;
   const request = { command: held ? "stop" : "release" };
-  const users = kiosks().filter(({ kiosk }) => !only || kiosk.robot === only);
+  const users = kiosks().filter(({ kiosk }) => (only ? kiosk.robot === only : kiosk.robot !== null || !held));
   const [online = [], offline = []] = [true, false].map((is) =>
     users.flatMap(({ id, device }) => (device.online === is ? [id] : [])),
   );

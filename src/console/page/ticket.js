@@ -1,17 +1,26 @@
 // One ticket of the kitchen board, and what staff can do with it.
 
 /** @import { OrderState, Row, Ticket } from "./types.js" */
-/** @typedef {{ kiosk: string, place: string, ticket: Ticket }} Placed */
 
-import { confirm } from "./dialog.js";
+/**
+ * @typedef {object} Placed
+ * @property {string} kiosk
+ * @property {string} place
+ * @property {Ticket} ticket
+ * @property {{ total: number, due: number, paid: number, isOpen: boolean } | null} bill that of its whole visit
+ */
+
+import { amend, voidOrders } from "./amend.js";
+import { showBill } from "./bill.js";
 import { button, chip, element, money, when } from "./dom.js";
 import { age, settle } from "./parts.js";
 import { control, send } from "./requests.js";
 
 /** @param {Ticket} ticket */
-export function laneOf({ waiting, stage }) {
+export function laneOf({ waiting, stage, cancelled }) {
   if (waiting.length > 0) return "waiting";
-  if (stage === "collected") return "unpaid";
+  if (stage === "collected") return "collected";
+  if (cancelled) return "cancelled";
   return stage === "ready" ? "ready" : "cooking";
 }
 
@@ -29,8 +38,7 @@ export function drawTicket(placed) {
     ...when(ticket.changed, () => chip("Changed", "warning")),
     ...when(ticket.is_amendment, () => chip("Changes an earlier order", "warning")),
     ...when(ticket.billed && !ticket.paid, () => chip("Has the bill", "warning")),
-    ...when(ticket.paid, () => chip("Paid", "good")),
-    ...when(ticket.total !== 0, () => element("span", "total", money(ticket.total, ticket.currency))),
+    ...when(lane !== "cancelled", () => total(placed)),
   ];
   return element(
     "li",
@@ -42,7 +50,21 @@ export function drawTicket(placed) {
     element("ul", "rows", ...ticket.rows.map((row) => drawRow(row, lane === "cooking"))),
     ...ticket.notes.map((note) => element("p", "note", note)),
     element("div", "marks", ...marks),
-    element("div", "actions", ...actions(placed)),
+    ...when(lane !== "cancelled", () => element("div", "actions", ...actions(placed))),
+  );
+}
+
+/**
+ * It opens the bill, so that no single tap beside Ready can take a payment.
+ * @param {Placed} placed
+ */
+function total({ kiosk, ticket, bill }) {
+  const own = money(ticket.total, ticket.currency);
+  if (!bill) return element("span", "total", ticket.total === 0 ? "" : own);
+  const whole = bill.total === ticket.total ? own : `${own} of ${money(bill.total, ticket.currency)}`;
+  const isPaid = bill.isOpen ? ticket.paid && bill.due >= 0 : bill.paid > 0 || ticket.paid;
+  return button(`${isPaid ? "Paid" : "Bill"} ${whole}`, `total ${isPaid ? "paid" : ""}`, () =>
+    showBill(kiosk, ticket.visit),
   );
 }
 
@@ -70,50 +92,20 @@ function actions(placed) {
     settle("kitchen-view");
     send(`The report “${state}”`, { report: { kiosk, orders: ticket.orders, state } });
   };
-  const cure = ticket.paid ? "It has been paid, so give the money back." : "It comes off the guest’s bill.";
-  const cancel = button("Void", "plain", () =>
-    confirm(`Void ${titleOf(placed)}?`, [`${cure} This cannot be undone.`], {
-      label: "Void the order",
-      grave: true,
-      act: report("void"),
-    }),
-  );
+  const subject = { kiosk, visit: ticket.visit, title: titleOf(placed), ticket: ticket.orders[0] };
+  const cancel = button("Void", "plain", () => voidOrders(subject));
   if (lane === "waiting") {
     const go = () => {
       settle("kitchen-view");
-      for (const order of ticket.waiting) control([kiosk], { command: "send", order }, `Send ${titleOf(placed)}`);
+      for (const order of ticket.waiting) control([kiosk], { command: "send", order }, `Send ${subject.title}`);
     };
     return [cancel, button("Send", "primary", go)];
   }
-  const change = button("Amend", "plain", () => amend(placed));
-  const pay = when(!ticket.paid, () => button("Paid", lane === "unpaid" ? "primary" : "plain", report("paid")));
-  if (lane === "unpaid") return [cancel, change, ...pay];
-  const next = lane === "ready" ? "collected" : "ready";
-  return [cancel, change, ...pay, button(next === "ready" ? "Ready" : "Collected", "primary", report(next))];
-}
-
-/** @param {Placed} placed */
-function amend(placed) {
-  const { kiosk, ticket } = placed;
-  const rows = ticket.rows.filter((row) => row.id && row.quantity > 0);
-  const choices = rows.map((row) => ({ row, box: Object.assign(element("input", ""), { type: "checkbox" }) }));
-  const note = Object.assign(element("input", ""), { id: "note", maxLength: 500, autocomplete: "off" });
-  const body = [
-    ...when(rows.length, () => element("p", "", "Take off the order and the bill:")),
-    ...choices.map(({ row, box }) =>
-      element("label", "choice", box, [`${row.quantity}× ${row.item}`, ...row.options].join(", ")),
-    ),
-    element("label", "", "Add a note for the kitchen:", note),
-  ];
-  const act = () => {
-    const what = `Amend ${titleOf(placed)}`;
-    const taken = choices.flatMap(({ row, box }) => (box.checked ? [row] : []));
-    for (const order of new Set(taken.map((row) => row.order))) {
-      const remove = taken.flatMap((row) => (row.order === order ? [row.id] : []));
-      control([kiosk], { command: "amend", order, remove }, what);
-    }
-    const text = note.value.trim();
-    if (text) control([kiosk], { command: "amend", order: ticket.orders[0], note: text }, what);
+  const change = button("Amend", "plain", () => amend(subject));
+  if (lane === "cooking") return [cancel, change, button("Ready", "primary", report("ready"))];
+  const undo = () => {
+    settle("kitchen-view");
+    control([kiosk], { command: "undo", order: ticket.orders[0] }, `Undo for ${subject.title}`);
   };
-  confirm(`Amend ${titleOf(placed)}`, body, { label: "Send the change", act });
+  return [cancel, change, button("Undo", "plain", undo), button("Collected", "primary", report("collected"))];
 }

@@ -4,10 +4,9 @@ use std::time::Duration;
 
 use understudy_shop::Stock;
 use understudy_visit::Input;
-use understudy_wire::{CommandResult, CommandState, Observation, OrderState, OrderStatus, Status};
+use understudy_wire::{CommandResult, CommandState, Observation, Status};
 
 use super::{Dispatch, HOLD, ROBOT};
-use crate::journal::{Journal, Kind};
 use crate::mqtt;
 use crate::mqtt::{Channel, DeviceId, LinkEvent, Received};
 use crate::runtime::outstanding::RobotClock;
@@ -19,10 +18,12 @@ pub enum News {
     Input(Input),
     /// A message on `input` or `control`.
     Request(Received),
+    /// The word of a kitchen, a till or a printer.
+    Report(Received),
 }
 
 impl Dispatch {
-    pub fn hear(&mut self, now: Duration, event: LinkEvent, journal: &Journal) -> Option<News> {
+    pub fn hear(&mut self, now: Duration, event: LinkEvent) -> Option<News> {
         let message = match event {
             LinkEvent::Received(message) => message,
             LinkEvent::Connected => return Some(self.reconnect(now)),
@@ -36,7 +37,7 @@ impl Dispatch {
         let from = &message.topic.device;
         let input = match message.topic.channel {
             Channel::Input | Channel::Control => return Some(News::Request(message)),
-            Channel::OrderStatus => self.hear_order_status(now, message.read()?, journal),
+            Channel::OrderStatus | Channel::PaymentStatus | Channel::PrintStatus => return Some(News::Report(message)),
             Channel::Results => self.hear_result(now, message.read()?),
             Channel::Hold => {
                 // Commands have waited for this.
@@ -51,7 +52,14 @@ impl Dispatch {
                     Channel::Status if *from == self.site.id => {
                         self.hear_own_status(now, message.read()?, message.retained)
                     }
-                    Channel::Status => self.hear_robot_status(now, message.read()?),
+                    Channel::Status if self.robot.as_ref().is_some_and(|robot| robot.id == *from) => {
+                        self.hear_robot_status(now, message.read()?)
+                    }
+                    // A till or a printer may have just come back.
+                    Channel::Status if message.read::<Status>()?.online => {
+                        self.outstanding.trade.terminal.hurry();
+                        self.outstanding.trade.prints.hurry();
+                    }
                     Channel::Numbers => self.claims.hear(now, from.clone(), message.read()?),
                     Channel::Stock if self.stock.merge(&message.read()?) => self.publish_stock(),
                     _ => {}
@@ -68,7 +76,7 @@ impl Dispatch {
         self.hold.reconnect(now);
         self.send_hold(now);
         self.outstanding.alerts.withdraw(BROKER);
-        self.outstanding.orders.hurry();
+        self.outstanding.trade.hurry();
         self.outstanding.errands.hurry();
         self.publish(Channel::Numbers, &self.claims.own);
         if self.stock != Stock::default() {
@@ -79,17 +87,6 @@ impl Dispatch {
 
     pub fn publish_stock(&self) {
         self.link.publish(&Stock::topic(), &self.stock);
-    }
-
-    fn hear_order_status(&mut self, now: Duration, status: OrderStatus, journal: &Journal) -> Option<Input> {
-        let (OrderStatus { id, state }, orders) = (status, &mut self.outstanding.orders);
-        if orders.get(&id).is_none() {
-            orders.reopen(journal.record(Kind::Order, &id.0).ok()??);
-        }
-        if state != OrderState::Paid {
-            self.outstanding.alerts.withdraw(&id.0);
-        }
-        orders.report(now, &id, state).then_some(Input::OrderStatus { id, state })
     }
 
     fn hear_result(&mut self, now: Duration, result: CommandResult) -> Option<Input> {

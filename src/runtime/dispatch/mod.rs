@@ -2,6 +2,7 @@
 
 mod inbox;
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 pub use inbox::News;
@@ -15,7 +16,7 @@ use understudy_wire::{
 
 use super::describe_command;
 use super::hold::HoldSwitch;
-use super::outstanding::{Duty, Outstanding, RobotClock};
+use super::outstanding::{Checkout, Duty, Outstanding, RobotClock};
 use super::profile::{KitchenChoice, RobotChoice};
 use super::recorder::fact;
 use super::recovery::{self, CLAIM, STOCK};
@@ -61,14 +62,26 @@ impl Dispatch {
         now: Duration,
     ) -> anyhow::Result<Self> {
         let robot = site.robot_id();
-        let own = [Channel::Input, Channel::Control, Channel::OrderStatus, Channel::Status].map(|it| site.id.topic(it));
+        let own = [
+            Channel::Input,
+            Channel::Control,
+            Channel::OrderStatus,
+            Channel::PaymentStatus,
+            Channel::PrintStatus,
+            Channel::Status,
+        ];
+        let Checkout { terminal, ticket_printer, receipt_printer, .. } = &site.checkout;
+        let helpers =
+            [terminal, ticket_printer, receipt_printer].into_iter().flatten().map(|id| id.topic(Channel::Status));
+        let own = own.into_iter().map(|it| site.id.topic(it)).chain(helpers);
         let robots =
             robot.iter().flat_map(|id| [Channel::Hold, Channel::Status, Channel::Results].map(|it| id.topic(it)));
-        let topics = own.into_iter().chain(robots).chain([Stock::topic()]).map(|topic| topic.to_string());
-        let filters = topics.chain([Channel::Observations, Channel::Numbers].map(Channel::of_everyone)).collect();
+        let topics = own.chain(robots).chain([Stock::topic()]).map(|topic| topic.to_string());
+        let filters: BTreeSet<_> =
+            topics.chain([Channel::Observations, Channel::Numbers].map(Channel::of_everyone)).collect();
         hold.reconnect(now);
         Ok(Self {
-            link: Link::open(broker, &site.id, DeviceKind::Kiosk, filters),
+            link: Link::open(broker, &site.id, DeviceKind::Kiosk, filters.into_iter().collect()),
             stock: journal.record(Kind::Fact, STOCK)?.unwrap_or_default(),
             claims: Claims::new(site.id.clone(), journal.record(Kind::Fact, CLAIM)?.unwrap_or_default()),
             robot: robot.map(|id| Robot { id, instance: None, clock: None, at_work_on: None }),
@@ -102,7 +115,7 @@ impl Dispatch {
         self.publish(Channel::Alerts, &alert);
     }
 
-    /// Everything here as the journal should have it.
+    /// All here but the account, as the journal should have it.
     pub fn take_records(&mut self) -> Vec<Record> {
         let facts = [fact(recovery::HOLD, &self.hold), fact(STOCK, &self.stock), fact(CLAIM, &self.claims.own)];
         self.outstanding.take_records().into_iter().chain(facts).collect()
@@ -115,12 +128,9 @@ impl Dispatch {
 
     /// Enters an effect that has to be stored before anyone hears of it. Only a hold goes out at once.
     pub fn enter(&mut self, now: Duration, effect: &Effect) {
+        effect.enter_in(&mut self.outstanding.trade.account, mqtt::now());
         match effect {
-            Effect::Order(order) => {
-                self.outstanding.orders.place(now, order.clone(), mqtt::now());
-                self.stake_claim(true);
-            }
-            Effect::Bill(bill) => self.outstanding.orders.bill(&bill.orders),
+            Effect::Order(_) => self.stake_claim(true),
             Effect::Command(command) if self.robot.is_some() => {
                 let (profile, clock) = (&self.site.robot_profile, self.robot_clock(now));
                 let (expires, timeout) = (now + profile.start_within(), profile.timeout(&command.action));
@@ -160,7 +170,6 @@ impl Dispatch {
     pub fn send(&mut self, effect: &Effect, visit: &VisitId) -> Option<Input> {
         match effect {
             Effect::Command(command) if self.robot.is_none() => return Some(self.hand_to_a_person(command)),
-            Effect::Bill(bill) => self.publish(Channel::Bills, bill),
             Effect::Decided(decision) => self.publish(Channel::Decisions, decision),
             Effect::Alert(alert) => self.raise(&alert.kind, &alert.text, None, Some(visit)),
             Effect::Message { to, text } => {
@@ -197,7 +206,7 @@ impl Dispatch {
         if self.claims.moves_at.is_some_and(|at| at <= now) {
             self.stake_claim(false);
         }
-        let mut duties = self.outstanding.orders.duties(now, self.is_cut_off());
+        let mut duties = self.outstanding.trade.duties(now, self.is_cut_off(), is_journaled);
         let clock = self.robot.as_ref().and_then(|robot| robot.clock);
         duties.extend(self.outstanding.errands.duties(now, &self.site.id, clock, self.hold.is_held()));
         let to_robot = |dispatch: &Self, channel, payload| {
@@ -206,6 +215,10 @@ impl Dispatch {
         for duty in duties {
             match duty {
                 Duty::SendOrder(order) => self.publish(Channel::Orders, &order),
+                Duty::SendBill(bill) => self.publish(Channel::Bills, &bill),
+                Duty::SendPayment(request) => self.publish(Channel::Payments, &request),
+                Duty::SendPrint(job) => self.publish(Channel::Prints, &job),
+                Duty::Withdraw(about) => self.outstanding.alerts.withdraw(&about),
                 Duty::SendCommand(command) if is_journaled && !self.hold.is_in_doubt() => {
                     to_robot(self, Channel::Commands, json!(command));
                 }
@@ -221,7 +234,7 @@ impl Dispatch {
     }
 
     pub fn deadline(&self) -> Option<Duration> {
-        let outstanding = [self.outstanding.orders.deadline(), self.outstanding.errands.deadline()];
+        let outstanding = [self.outstanding.trade.deadline(), self.outstanding.errands.deadline()];
         outstanding
             .into_iter()
             .chain([self.hold.sends_at, self.hold.complains_at, self.claims.moves_at])
@@ -256,7 +269,7 @@ impl Dispatch {
     pub fn kitchen_health(&self) -> PartHealth {
         match self.site.kitchen {
             KitchenChoice::Simulated => PartHealth::Simulated,
-            KitchenChoice::External if self.outstanding.orders.is_overdue() => PartHealth::Away,
+            KitchenChoice::External if self.outstanding.trade.deliveries.is_overdue() => PartHealth::Away,
             KitchenChoice::External => PartHealth::Ok,
         }
     }

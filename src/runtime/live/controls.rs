@@ -3,13 +3,12 @@
 use std::sync::Arc;
 
 use understudy_problem::did_you_mean;
-use understudy_visit::{ALLERGY_HOLD, Input};
-use understudy_wire::{CommandId, CommandState, Control, ControlResult, OrderId, Stamp};
+use understudy_visit::{ALLERGY_HOLD, Effect, Input};
+use understudy_wire::{CommandId, CommandState, Control, ControlResult, RaisedAlert, Stamp};
 
 use super::Live;
 use super::requests::{Outcome, Source};
-use crate::mqtt;
-use crate::mqtt::{Channel, random_id};
+use crate::mqtt::Channel;
 use crate::runtime::Kiosk;
 
 /// For words that are said aloud or go to the kitchen.
@@ -26,7 +25,13 @@ impl Live {
         let is_reload = is_new && matches!(control, Ok(Control::Reload));
         let outcome = match control {
             // Nothing else about the message may get in a stop's way.
-            Ok(Control::Stop) if is_new => self.apply(Input::Hold).and_then(|()| self.once(id.clone(), |_| Ok(()))),
+            Ok(Control::Stop) if is_new => self.stop().and_then(|()| self.once(id.clone(), |_| Ok(()))),
+            // It changes nothing, so a repeat is answered in full.
+            Ok(Control::Sales { day, to }) => {
+                let sales = self.allow(Source::Control).and_then(|()| self.sales(day, to));
+                let result = ControlResult { id, ok: sales.is_ok(), error: sales.clone().err(), sales: sales.ok() };
+                return self.dispatch.publish(Channel::ControlResult, &result);
+            }
             control => {
                 self.allow(Source::Control).and_then(|()| self.once(id.clone(), |live| live.control(stamp?, control?)))
             }
@@ -38,14 +43,17 @@ impl Live {
     }
 
     fn answer(&self, id: Option<String>, outcome: Outcome) {
-        self.dispatch.publish(Channel::ControlResult, &ControlResult { id, ok: outcome.is_ok(), error: outcome.err() });
+        self.dispatch.publish(
+            Channel::ControlResult,
+            &ControlResult { id, ok: outcome.is_ok(), error: outcome.err(), sales: None },
+        );
     }
 
     fn control(&mut self, stamp: Stamp, control: Control) -> Outcome {
         self.check_visit(stamp.visit)?;
         let (now, outstanding) = (self.clock.now(), &mut self.dispatch.outstanding);
         match control {
-            Control::Stop => self.apply(Input::Hold),
+            Control::Stop => self.stop(),
             Control::Release => self.apply(Input::Release),
             Control::Reset => self.apply(Input::Reset),
             Control::Say { text } => self.apply(Input::Announce(plain(&text)?)),
@@ -62,9 +70,12 @@ impl Live {
                 Err("that dish waits until it is served or taken off".to_owned())
             }
             Control::Acknowledge { alert } => {
-                let alert = outstanding.alerts.acknowledge(&alert).ok_or("that alert is not open")?;
-                let is_ours = alert.visit.as_ref() == Some(self.kiosk.floor.visit_id());
-                if is_ours { self.apply(Input::Acknowledged) } else { Ok(()) }
+                let alert = outstanding.alerts.acknowledge(&alert).ok_or("that alert is not open")?.clone();
+                let is_ours = |it: &RaisedAlert| it.visit.as_ref() == Some(self.kiosk.floor.visit_id());
+                // The answer to one alert must not pass for the answer to the guest's other call.
+                let is_last = !outstanding.alerts.open().any(|it| is_ours(it) && it.kind != ALLERGY_HOLD);
+                let is_answer = is_ours(&alert) && (is_last || self.kiosk.floor.is_call_for_staff(&alert.kind));
+                if is_answer { self.apply(Input::Acknowledged) } else { Ok(()) }
             }
             Control::Retry { task } => {
                 let (expires, clock) =
@@ -80,17 +91,17 @@ impl Live {
             Control::Done { task } => {
                 outstanding.errands.mark_done(&task).and_then(|()| self.settle_by_hand(task, CommandState::Finished))
             }
-            Control::Send { order } => {
-                outstanding.orders.send_again(now, &order).map(|()| outstanding.alerts.withdraw(&order.0))
-            }
-            Control::Amend { order, remove, note } => {
-                let note = note.filter(|note| !note.trim().is_empty()).as_deref().map(plain).transpose()?;
-                let amendment = outstanding.orders.amendment(&order, OrderId(random_id()), &remove, note)?;
-                let strikes = amendment.visit == *self.kiosk.floor.visit_id() && !amendment.removes.is_empty();
-                outstanding.orders.place(now, amendment, mqtt::now());
-                if strikes { self.apply(Input::Struck { lines: remove }) } else { Ok(()) }
-            }
+            about_a_tab => self.keep_books(about_a_tab, stamp.revision),
         }
+    }
+
+    /// A kiosk that has no robot has nothing to hold, and only falls silent.
+    fn stop(&mut self) -> Outcome {
+        if self.dispatch.site.robot_id().is_some() {
+            return self.apply(Input::Hold);
+        }
+        self.sound.perform(&Effect::Hush);
+        Ok(())
     }
 
     fn settle_by_hand(&mut self, id: CommandId, state: CommandState) -> Outcome {
@@ -139,7 +150,7 @@ impl Live {
     }
 }
 
-fn plain(text: &str) -> Result<String, String> {
+pub(super) fn plain(text: &str) -> Result<String, String> {
     let is_fit = (1..=LONGEST_TEXT).contains(&text.trim().chars().count());
     if is_fit { Ok(text.trim().to_owned()) } else { Err(format!("give from 1 to {LONGEST_TEXT} characters")) }
 }

@@ -1,5 +1,6 @@
 //! The live kiosk: one loop that owns the core and the clock, and joins them to the journal, sound, screen and MQTT.
 
+mod bookkeeping;
 mod controls;
 mod report;
 mod requests;
@@ -15,6 +16,7 @@ use tokio::time::{Interval, MissedTickBehavior, interval, sleep};
 use understudy_visit::{ALLERGY_HOLD, Effect, Input};
 use understudy_wire::OrderState;
 
+use self::requests::Source;
 use super::Kiosk;
 use super::clock::Clock;
 use super::dispatch::{Dispatch, News};
@@ -61,8 +63,7 @@ pub struct Live {
 impl Live {
     pub(super) fn start(site: Site, kiosk: &Kiosk, sound: Sound, broker: &Broker, journal: Journal) -> Result<Self> {
         let requests = requests::Requests::recall(&journal)?;
-        let Recovery { clock, outstanding, hold, mut recorder, fresh, resumed } =
-            recover(journal, kiosk, site.long_outage)?;
+        let Recovery { clock, outstanding, hold, mut recorder, fresh, resumed } = recover(journal, kiosk, &site)?;
         let dispatch = Dispatch::connect(broker, site, outstanding, hold, &recorder.journal, clock.now())?;
         recorder.keep([fact(CLOCK, &clock)]);
         let mut metrics_timer = interval(METRICS_PERIOD);
@@ -134,14 +135,19 @@ impl Live {
                 None => {}
             },
             () = sleep(wait.unwrap_or_default()), if wait.is_some() => {}
-            event = self.dispatch.link.next() => match self.dispatch.hear(self.clock.now(), event, &self.recorder.journal) {
+            event = self.dispatch.link.next() => match self.dispatch.hear(self.clock.now(), event) {
+                Some(News::Report(message)) => _ = self.hear_report(&message),
+                Some(News::Input(Input::Observe { .. })) if self.allow(Source::Observation).is_err() => {}
                 Some(News::Input(input)) => self.tell(input),
                 Some(News::Request(message)) => self.answer_mqtt(&message),
                 Some(News::Connected) => self.report_afresh(),
                 None => {}
             },
             Some(Ok((request, kiosk))) = self.reloads.join_next() => self.finish_reload(request, kiosk),
-            _ = self.metrics_timer.tick() => self.report_metrics(),
+            _ = self.metrics_timer.tick() => {
+                self.recorder.check_files();
+                self.report_metrics();
+            }
         }
         if self.kiosk.deadline().is_some_and(|due| due <= self.clock.now())
             && self.gestures.1.is_empty()
@@ -158,11 +164,11 @@ impl Live {
         self.settle()
     }
 
-    /// Whether the robot and the kitchen are done, and the core plans nothing for at least this long.
+    /// Whether the robot, the kitchen and the till are done, and the core plans nothing for at least this long.
     pub fn is_quiet_for(&self, span: Duration) -> bool {
         let outstanding = &self.dispatch.outstanding;
         let is_busy = !outstanding.errands.is_empty()
-            || outstanding.orders.all().iter().any(|it| it.state < Some(OrderState::Ready));
+            || outstanding.trade.account.open().any(|tab| tab.is_short_of(OrderState::Ready) || tab.bill().is_some());
         !is_busy && self.kiosk.deadline().is_none_or(|due| due > self.clock.now() + span)
     }
 
@@ -186,10 +192,13 @@ impl Live {
         if self.kiosk.floor.is_cut_off() != self.dispatch.is_cut_off() {
             self.tell(Input::Link(!self.dispatch.is_cut_off()));
         }
+        self.follow_account();
         if self.kiosk.floor.held_back().is_empty() {
             self.dispatch.outstanding.alerts.withdraw_kind(ALLERGY_HOLD);
         }
-        self.dispatch.outstanding.orders.close_finished(self.clock.now(), self.kiosk.floor.visit_id());
+        for trouble in self.recorder.journal.take_troubles() {
+            self.dispatch.alert("journal-damaged", &trouble, None);
+        }
         self.store_and_send();
         self.sound.watch_for_stop(self.dispatch.is_robot_under_way() && !self.dispatch.hold.is_held());
         self.report_state();

@@ -2,6 +2,8 @@
 
 use std::time::{Duration, Instant};
 
+use serde::Serialize;
+use serde_json::{Value, json};
 use tokio::sync::{mpsc, watch};
 use understudy_menu::Menu;
 use understudy_visit::{Effect, Input};
@@ -14,6 +16,10 @@ use crate::runtime::metrics::Metrics;
 use crate::runtime::recorder::Recorder;
 use crate::runtime::{Kiosk, Sound, home_assistant};
 use crate::web::{Feed, Request, Vitals, dish_of};
+
+/// In lines.
+const LONG_ORDER: usize = 20;
+const OPTIONS_WITH_A_LONG_ORDER: usize = 3;
 
 pub struct Reports {
     screen: watch::Sender<Screen>,
@@ -53,13 +59,14 @@ impl Live {
                 | Input::SpeechStarted
                 | Input::Heard(None)
                 | Input::NumberFrom { .. }
+                | Input::Statement(_)
                 | Input::Link(_)
                 | Input::LocalTime(_)
         );
         if !is_routine || !effects.is_empty() || has_new_options {
             let (visit, took_ms) = (self.kiosk.floor.visit_id().clone(), self.reports.metrics.report.latest_step_ms);
             let turn = TurnReport { answer: self.kiosk.answer(effects), visit: Some(visit), took_ms: Some(took_ms) };
-            self.dispatch.publish(Channel::Turns, &turn);
+            self.dispatch.publish(Channel::Turns, &without_repeated_orders(&turn, "", turn.answer.order.len()));
         }
     }
 
@@ -80,14 +87,19 @@ impl Live {
         let (reports, dispatch, outstanding) = (&mut self.reports, &self.dispatch, &self.dispatch.outstanding);
         let menu = self.kiosk.menu();
         if *reports.menu.borrow() != *menu || reports.published.is_none() {
-            let items = menu.items.iter().map(dish_of).collect();
-            dispatch.publish(Channel::Menu, &MenuReport { items, options: Vec::new() });
+            dispatch.publish(Channel::Menu, &menu_report(menu));
             reports.menu.send_replace(menu.clone());
         }
+        let (listing, checkout) = (outstanding.trade.listing(), &dispatch.site.checkout);
         let state = KioskState {
             screen: screen(&self.kiosk, dispatch, &self.sound, &self.recorder),
             robot: dispatch.site.robot_id(),
-            open_orders: Some(outstanding.orders.listed()),
+            open_orders: Some(listing.orders),
+            tabs: listing.tabs,
+            unlisted_tabs: listing.unlisted,
+            terminal: checkout.terminal.clone(),
+            prints_tickets: checkout.ticket_printer.is_some(),
+            prints_receipts: checkout.receipt_printer.is_some(),
             open_commands: outstanding.errands.listed(),
             alerts: outstanding.alerts.open().cloned().collect(),
         };
@@ -95,10 +107,34 @@ impl Live {
         if reports.published.as_ref() != Some(&state) {
             // First, so that `/health` is never behind what a watcher has seen on `state`.
             reports.screen.send_replace(state.screen.clone());
-            dispatch.publish(Channel::State, &state);
+            dispatch.publish(Channel::State, &without_repeated_orders(&state, "/view", state.screen.view.order.len()));
             reports.published = Some(state);
         }
     }
+}
+
+/// A menu that is too large to send whole loses its descriptions, and then its last dishes.
+fn menu_report(menu: &Menu) -> MenuReport {
+    let options = menu.options.iter().map(|option| dish_of(&option.entry));
+    let mut report = MenuReport { items: menu.items.iter().map(dish_of).collect(), options: options.collect() };
+    let is_too_large =
+        |report: &MenuReport| serde_json::to_vec(report).is_ok_and(|it| it.len() > Channel::Menu.largest_payload());
+    if is_too_large(&report) {
+        report.items.iter_mut().chain(&mut report.options).for_each(|dish| dish.description.clear());
+    }
+    while is_too_large(&report) {
+        [&mut report.items, &mut report.options].into_iter().for_each(|dishes| dishes.truncate(dishes.len() / 2));
+    }
+    report
+}
+
+/// Each option carries the whole order. With a long one, only the first few do.
+fn without_repeated_orders(payload: &impl Serialize, within: &str, lines: usize) -> Value {
+    let mut payload = json!(payload);
+    let options = payload.pointer_mut(&format!("{within}/options")).and_then(Value::as_array_mut);
+    let later = options.filter(|_| lines > LONG_ORDER).into_iter().flatten().skip(OPTIONS_WITH_A_LONG_ORDER);
+    later.filter_map(Value::as_object_mut).for_each(|option| _ = option.remove("order"));
+    payload
 }
 
 pub fn screen(kiosk: &Kiosk, dispatch: &Dispatch, sound: &Sound, recorder: &Recorder) -> Screen {

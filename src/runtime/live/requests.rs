@@ -27,7 +27,7 @@ pub struct Requests {
     /// The id of the one that is being acted on, for the journal.
     pub current: Option<String>,
     /// Each source has its own, so that a flood from one does not shut out the others.
-    allowances: [Allowance; 3],
+    allowances: [Allowance; 4],
 }
 
 #[derive(Clone, Copy)]
@@ -35,6 +35,7 @@ pub enum Source {
     Page,
     Input,
     Control,
+    Observation,
 }
 
 /// The time up to which requests have used up their share.

@@ -145,7 +145,9 @@ impl Live {
     }
 
     /// Gives whether the journal has everything.
-    fn store(&mut self) -> bool {
+    pub(super) fn store(&mut self) -> bool {
+        let (now, visit) = (self.clock.now(), self.kiosk.floor.visit_id());
+        self.recorder.add(self.dispatch.outstanding.trade.take_writes(now, crate::mqtt::now(), visit));
         self.recorder.keep(self.dispatch.take_records());
         self.recorder.commit()
     }
@@ -154,6 +156,7 @@ impl Live {
         let is_stored = self.store();
         if std::mem::replace(&mut self.reports.is_journal_sound, is_stored) != is_stored {
             self.dispatch.outstanding.errands.hurry();
+            self.dispatch.outstanding.trade.hurry();
             match &self.recorder.failure {
                 None => self.dispatch.outstanding.alerts.withdraw(JOURNAL),
                 Some(why) => {

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use understudy_wire::{Command, CommandId, CommandResult, CommandState, ListedCommand, SentCommand};
 
 use super::Duty;
-use super::resend::Resend;
+use super::resend::{LONGEST_WAIT, Resend};
 use crate::mqtt::DeviceId;
 
 /// After this much silence, what the robot is doing is unknown.
@@ -119,7 +119,7 @@ impl Errands {
         let Some(errand) = self.0.iter_mut().find(|it| it.command.id == result.id && !it.is_closed) else {
             return false;
         };
-        errand.resend.answered(now);
+        errand.resend.answered(now, LONGEST_WAIT);
         errand.is_unknown = false;
         if result.state == CommandState::Accepted && errand.state.is_some() {
             return false;

@@ -106,7 +106,9 @@ fn a_command_that_overruns_is_cancelled_but_time_under_a_hold_does_not_count() {
 #[test]
 fn a_command_is_recorded_under_its_visit_and_an_older_record_under_none() {
     let record_of = |errands| {
-        let nothing = Outstanding::load(&Journal::in_memory().unwrap(), Duration::ZERO).unwrap();
+        let journal = Journal::in_memory().unwrap();
+        let trade = super::super::Trade::load(&journal, &Default::default(), Duration::ZERO, None).unwrap();
+        let nothing = Outstanding::load(&journal, trade).unwrap();
         Outstanding { errands, ..nothing }.take_records().remove(0)
     };
     let mut record = record_of(given());

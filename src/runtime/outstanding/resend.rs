@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 const FIRST_WAIT: Duration = Duration::from_secs(2);
-const LONGEST_WAIT: Duration = Duration::from_secs(30);
+pub const LONGEST_WAIT: Duration = Duration::from_secs(30);
 
 /// A new one is due at once.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -31,7 +31,7 @@ impl Resend {
         (self.due, self.wait) = Default::default();
     }
 
-    pub fn answered(&mut self, now: Duration) {
-        *self = Self { due: now + LONGEST_WAIT, ..Self::default() };
+    pub fn answered(&mut self, now: Duration, ask_again_in: Duration) {
+        *self = Self { due: now + ask_again_in, ..Self::default() };
     }
 }

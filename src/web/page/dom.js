@@ -69,7 +69,14 @@ export function fit(box, smallest) {
  */
 export function money(hundredths, currency) {
   if (!/^[a-z]{3}$/i.test(currency)) return `${currency}${(hundredths / 100).toFixed(2)}`;
-  return (hundredths / 100).toLocaleString("en", { style: "currency", currency, currencyDisplay: "narrowSymbol" });
+  // A browser may think that a currency has no coins where a price shows that it has.
+  const digits = hundredths % 100 === 0 ? {} : { minimumFractionDigits: 2 };
+  return (hundredths / 100).toLocaleString("en", {
+    style: "currency",
+    currency,
+    currencyDisplay: "narrowSymbol",
+    ...digits,
+  });
 }
 
 /**

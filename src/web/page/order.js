@@ -40,9 +40,16 @@ export function showOrder({ view, robot_progress: progress }, change) {
   );
   const rows = () => [...view.order.map((line) => row(line, view, change)), ...view.removals.map(removalRow)];
   const hasNewLines = redraw("lines", [view.order, view.removals], rows);
-  setText("tax", view.tax ? `with ${money(view.tax, view.currency)} tax` : null);
+  setText("tax", view.tax && view.paid === 0 ? `with ${money(view.tax, view.currency)} tax` : null);
   byId("total-row").hidden = view.total === null;
-  setText("total", money(view.total ?? 0, view.currency));
+  setText("total-name", view.paid === 0 ? "Total" : view.due < 0 ? "We owe you" : "To pay");
+  setText("total", money(Math.abs(view.due), view.currency));
+  const cash = (/** @type {number} */ amount) => money(amount, view.currency);
+  const shares = view.shares.map(
+    ({ diner, amount, paid }) => `${diner ? `${dinerText(diner)} ` : ""}${cash(amount)}${paid ? " (paid)" : ""}`,
+  );
+  setText("shares", shares.length > 0 ? `Split: ${shares.join(" · ")}` : null);
+  setText("paid", view.paid === 0 ? null : `Total ${cash(view.total ?? 0)}, paid ${cash(view.paid)}`);
 
   byId("robot").hidden = !view.robot;
   byId("robot").dataset.state = progress ?? "waiting";
@@ -87,7 +94,13 @@ function particulars({ options, parts = [], notes = [], diner }) {
  * @param {(line: LineView) => void} change
  */
 function row(line, view, change) {
-  const stage = element("span", line.stage ? "stage" : "stage unsent", line.stage ?? "not sent yet");
+  const free = line.free === line.quantity ? "free" : `${line.free} free`;
+  const marks = [...(line.free > 0 ? [free] : []), ...(line.paid ? ["paid"] : [])];
+  const stage = element(
+    "span",
+    line.stage ? "stage" : "stage unsent",
+    [line.stage ?? "not sent yet", ...marks].join(" · "),
+  );
   const made = element(
     "button",
     "line",

@@ -53,7 +53,7 @@ export function showStatus({ title, place, view, health, press_to_talk: pressToT
   setText(
     "held-text",
     hasStopped
-      ? `The robot has stopped. ${next}`
+      ? `${health.robot === "absent" ? "" : "The robot has stopped. "}${next}`
       : "The robot has been told to stop, and has not answered yet. Please keep clear of it.",
   );
 }

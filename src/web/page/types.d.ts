@@ -10,6 +10,11 @@ export type Button = "screen" | "cancel" | "stop" | "call_staff" | "carry_on" | 
 export type CommandState = "accepted" | "running" | "blocked" | "finished" | "failed" | "cancelled" | "expired";
 
 /**
+ * An ISO 4217 code. The default stands for a payload that names none.
+ */
+export type Currency = string;
+
+/**
  * One of a party, and what they are allergic to.
  */
 export type Diner = {
@@ -31,7 +36,11 @@ export type LineView = { price: Money,
 /**
  * `None` until the line is sent; then the scenario's word, such as "ordered" or "served".
  */
-stage: string | null, can_change: boolean,
+stage: string | null, paid: boolean,
+/**
+ * How many of them staff have made free.
+ */
+free: number, can_change: boolean,
 /**
  * Each clash with a stated allergy, such as "milk in the latte".
  */
@@ -182,6 +191,19 @@ robot_progress: CommandState | null,
 hold_confirmed: boolean, health: Health, };
 
 /**
+ * One person's part of a split bill.
+ */
+export type Share = {
+/**
+ * Whose it is, where it was split by diner.
+ */
+diner: string | null,
+/**
+ * The dishes that it pays for. An even share names none.
+ */
+items: Array<string>, amount: Money, paid: boolean, };
+
+/**
  * Numbers one list of options. It never repeats in the life of a kiosk.
  */
 export type TurnId = number;
@@ -242,7 +264,15 @@ total: Money | null,
 /**
  * The tax within `total`.
  */
-tax: Money, currency: string,
+tax: Money,
+/**
+ * What has been paid of `total`, and what is left. That is negative when a refund is owed.
+ */
+paid: Money, due: Money,
+/**
+ * How the bill has been split.
+ */
+shares: Array<Share>, currency: Currency,
 /**
  * The pick-up number, in a scenario that tells guests theirs.
  */

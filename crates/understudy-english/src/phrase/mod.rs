@@ -7,7 +7,7 @@ pub use dish::changed;
 pub(super) use dish::{described, spoken_name};
 use understudy_meaning::SPEAKER;
 use understudy_menu::{Line, Menu, MenuEntry};
-use understudy_wire::Money;
+use understudy_wire::{Currency, Money, Share};
 
 use super::english::ENGLISH;
 use super::marks::diners::UNNAMED;
@@ -143,14 +143,34 @@ pub fn list<S: AsRef<str>>(parts: &[S], last: &str) -> String {
 }
 
 /// "$3.50" from 350 and "USD".
-pub fn money(amount: Money, currency: &str) -> String {
-    let (currency, written) = (currency.to_uppercase(), amount.to_string());
-    let (sign, amount) = written.split_at(usize::from(amount < Money::ZERO));
-    let amount = amount.strip_suffix(".00").filter(|_| currency == "JPY").unwrap_or(amount);
-    match ENGLISH.money.get(&currency) {
-        Some(symbol) => format!("{sign}{symbol}{amount}"),
-        None => format!("{sign}{amount} {currency}").trim_end().to_owned(),
+pub fn money(amount: Money, currency: Currency) -> String {
+    match ENGLISH.money.get(currency.code()) {
+        Some(symbol) if amount < Money::ZERO => format!("-{symbol}{}", (-amount).figure(currency)),
+        Some(symbol) => format!("{symbol}{}", amount.figure(currency)),
+        None => amount.written(currency),
     }
+}
+
+/// "$6.50 for you and $4.00 for your daughter", or "$5.00 each".
+pub fn shares(shares: &[Share], currency: Currency) -> String {
+    let unpaid: Vec<&Share> = shares.iter().filter(|it| !it.paid && it.amount > Money::ZERO).collect();
+    if let [first, _, ..] = unpaid[..]
+        && unpaid.iter().all(|it| it.amount == first.amount && it.items.is_empty())
+    {
+        return format!("{} each", money(first.amount, currency));
+    }
+    let share = |(at, share): (usize, &&Share)| {
+        let whose = match (share.diner.as_deref(), &share.items[..]) {
+            (Some(SPEAKER), _) => " for you".to_owned(),
+            (Some(diner @ ("him" | "her")), _) => format!(" for {diner}"),
+            (Some(diner), _) => format!(" for your {diner}"),
+            (None, []) => String::new(),
+            (None, _) if at > 0 && at + 1 == unpaid.len() => " for the rest".to_owned(),
+            (None, items) => format!(" for the {}", list(items, "and")),
+        };
+        format!("{}{whose}", money(share.amount, currency))
+    };
+    list(&unpaid.iter().enumerate().map(share).collect::<Vec<_>>(), "and")
 }
 
 /// The text with the first letter of each sentence in upper case.

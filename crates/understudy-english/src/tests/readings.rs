@@ -207,7 +207,8 @@ fn lines_and_edits_are_put_in_plain_english() {
         assert_eq!(phrase::edit(&cafe.menu, &before, &after), expected);
     }
     assert_eq!(
-        [phrase::money(Money(350), "USD"), phrase::money(Money(-5), "eur"), phrase::money(Money(1200), "CHF")],
+        [(350, "USD"), (-5, "eur"), (1200, "CHF")]
+            .map(|(cents, code)| phrase::money(Money(cents), code.to_owned().into())),
         ["$3.50", "-€0.05", "12.00 CHF"]
     );
     assert_eq!(phrase::sentence("one tea, $3.50. is that all? élan"), "One tea, $3.50. Is that all? Élan");

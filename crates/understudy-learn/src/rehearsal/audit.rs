@@ -8,7 +8,7 @@ use understudy_orders::OrderEffect;
 use understudy_script::{Mode, Rule};
 use understudy_visit::{Effect, Input};
 use understudy_wire::{
-    Answer, Bill, Command, CommandId, CommandState, Money, NamedLine, OptionView, Order, OrderId, OrderState,
+    Answer, Bill, Command, CommandId, CommandState, Cost, Money, NamedLine, OptionView, Order, OrderId, OrderState,
 };
 
 use super::Company;
@@ -243,16 +243,17 @@ impl<'a> Audit<'a> {
         let menu = self.menu();
         let priced = |named| {
             let line = understudy_menu::Line::on(named, menu).ok()?;
-            menu.item(line.item).price.map(|_| (line.item, menu.price(&line)))
+            menu.item(line.item).price.map(|_| (menu.item(line.item).tax.rate(false), menu.price(&line)))
         };
-        Some(menu.cost(lines.map(priced).collect::<Option<Vec<_>>>()?, false).total)
+        Some(Cost::of(lines.map(priced).collect::<Option<Vec<_>>>()?, self.company.repertoire.currency).total)
     }
 
     fn bill(&mut self, bill: &Bill) {
         let unpaid = self.sent.iter().filter(|sent| !sent.is_paid);
         let Some(due) = self.total(unpaid.map(|sent| &sent.line)) else { return };
-        if bill.total != due || !self.kiosk_words.contains(&padded(&phrase::money(due, &bill.currency))) {
-            self.report(Fault::WrongBill, format!("billed {}, and {due} was due and to be told", bill.total));
+        if bill.total != due || !self.kiosk_words.contains(&padded(&phrase::money(due, bill.currency))) {
+            let [billed, due] = [bill.total, due].map(|it| it.figure(bill.currency));
+            self.report(Fault::WrongBill, format!("billed {billed}, and {due} was due and to be told"));
         }
         if counts(self.sent.iter().map(|sent| &sent.line)) != counts(&self.served) {
             self.report(Fault::WrongBill, "billed while something was owed".to_owned());

@@ -15,7 +15,7 @@ use guest::{Guest, Intent};
 use understudy_menu::Menu;
 use understudy_script::Act;
 use understudy_visit::options::{PAGE, Ranker};
-use understudy_visit::{Effect, Embed, Floor, Input, Refusal, Repertoire, Settings};
+use understudy_visit::{Bookkeeper, Effect, Embed, Floor, Input, Refusal, Repertoire, Settings};
 use understudy_wire::OrderState;
 use world::World;
 
@@ -43,6 +43,7 @@ pub struct Rehearsal {
 
 struct Run<'a> {
     floor: Floor,
+    bookkeeper: Bookkeeper,
     world: World<'a>,
     audit: Audit<'a>,
     embed: Embed<'a>,
@@ -57,6 +58,7 @@ impl Company {
         let (repertoire, ranker) = (Arc::clone(&self.repertoire), Arc::clone(&self.ranker));
         let mut run = Run {
             floor: Floor::new(repertoire, ranker, Settings::default(), dice.u64(..), dice.u64(..)),
+            bookkeeper: Bookkeeper::default(),
             world: World::new(self, dice.fork()),
             audit: Audit::new(self),
             embed: &mut |texts| embed(texts),
@@ -139,19 +141,21 @@ impl Run<'_> {
             other => self.note(format!("{other:?}")),
         }
         self.audit.input(&input);
-        let mut effects = self.floor.advance(self.now, input, self.embed).unwrap_or_else(|refusal| {
-            // Staff may come to a dish that has been let through or voided meanwhile.
-            if refusal != Refusal::NothingHeldBack {
-                self.audit.report(Fault::Refused, refusal.to_string());
-            }
-            Vec::new()
-        });
+        let mut effects =
+            self.bookkeeper.advance(&mut self.floor, self.now, input, self.embed).unwrap_or_else(|refusal| {
+                // Staff may come to a dish that has been let through or voided meanwhile.
+                if refusal != Refusal::NothingHeldBack {
+                    self.audit.report(Fault::Refused, refusal.to_string());
+                }
+                Vec::new()
+            });
         // This kitchen takes its time to cook, but none to say that it has an order.
         let orders =
             effects.iter().filter_map(|effect| if let Effect::Order(it) = effect { Some(it.id.clone()) } else { None });
         for id in orders.collect::<Vec<_>>() {
             let received = Input::OrderStatus { id, state: OrderState::Received };
-            effects.extend(self.floor.advance(self.now, received, self.embed).unwrap_or_default());
+            effects
+                .extend(self.bookkeeper.advance(&mut self.floor, self.now, received, self.embed).unwrap_or_default());
         }
         self.audit.effects(&effects);
         for effect in &effects {
@@ -163,7 +167,7 @@ impl Run<'_> {
                     self.note(format!("robot: {} {}", command.action, serde_json::json!(command.args)))
                 }
                 Effect::Order(order) => self.note(format!("order: {}", serde_json::json!(order))),
-                Effect::Bill(bill) => self.note(format!("bill: {}", bill.total)),
+                Effect::Bill(bill) => self.note(format!("bill: {}", bill.total.figure(bill.currency))),
                 Effect::Alert(alert) => self.note(format!("staff: {}", alert.text)),
                 _ => {}
             }

@@ -240,7 +240,7 @@ mod tests {
             &Repertoire::new(
                 Parsed { scenario: scenario.unwrap(), menu: menu.clone(), fields: Default::default() },
                 "",
-                "USD",
+                understudy_wire::Currency::USD,
             ),
             &mut Meanings::new(&menu, embed),
         )

@@ -9,7 +9,7 @@ use std::collections::{HashMap, HashSet};
 
 use understudy_problem::{Problems, Source};
 use understudy_sheet::Row;
-use understudy_wire::Money;
+use understudy_wire::{Currency, Money};
 
 use crate::parse::price;
 use crate::{Menu, Pick};
@@ -119,8 +119,10 @@ impl Shelf {
 
     fn add(&mut self, dish: Dish) {
         match self.names.get(&dish.name.to_lowercase()) {
-            Some(first) => self
-                .leave_out(&dish.name, &format!("a second item of this name, at {}; the first is {first}", dish.price)),
+            Some(first) => self.leave_out(
+                &dish.name,
+                &format!("a second item of this name, at {}; the first is {}", figure(dish.price), figure(*first)),
+            ),
             None => {
                 self.names.insert(dish.name.to_lowercase(), dish.price);
                 self.dishes.push(dish);
@@ -149,7 +151,7 @@ impl Shelf {
             let cells = [
                 &cell(&dish.name),
                 &cell(&group),
-                &dish.price.to_string(),
+                &figure(dish.price),
                 "",
                 "",
                 &cell(&dish.alias),
@@ -162,7 +164,7 @@ impl Shelf {
         }
         for (option, dishes) in self.options() {
             let cells =
-                [&cell(&option.name), &cell(&option.group), &option.price.to_string(), &dishes.join("|"), &option.pick];
+                [&cell(&option.name), &cell(&option.group), &figure(option.price), &dishes.join("|"), &option.pick];
             rows.push(cells.into_iter().cloned().chain(vec![String::new(); COLUMNS.len() - 5]).collect());
         }
         understudy_sheet::to_csv(rows)
@@ -231,4 +233,9 @@ fn cell(text: &str) -> String {
 
 fn is_yes(cell: &str) -> bool {
     ["y", "yes", "true"].contains(&cell.to_lowercase().as_str())
+}
+
+/// An export names no currency.
+fn figure(price: Money) -> String {
+    price.figure(Currency::default())
 }

@@ -1,5 +1,7 @@
 use understudy_wire::NamedLine;
 
+use understudy_wire::Cost;
+
 use super::*;
 use crate::Line;
 
@@ -31,7 +33,7 @@ fn total(menu: &Menu, item: &str, options: &[&str]) -> i64 {
     let named =
         NamedLine { item: item.to_owned(), options: options.iter().map(option).collect(), ..NamedLine::default() };
     let line = Line::on(&named, menu).unwrap();
-    menu.cost([(line.item, menu.price(&line))], false).total.0
+    Cost::of([(menu.item(line.item).tax.rate(false), menu.price(&line))], Currency::USD).total.0
 }
 
 #[test]

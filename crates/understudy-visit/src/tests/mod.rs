@@ -4,6 +4,7 @@ mod allergies;
 mod claims;
 mod critics;
 mod editing;
+mod money;
 mod next_guest;
 mod planning;
 mod scripts;
