@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use jiff::Timestamp;
-use understudy_wire::{ListedOrder, Money, Order, OrderId, OrderStatus};
+use understudy_wire::{ListedOrder, Money, Order, OrderId, OrderState, OrderStatus};
 
 use super::Millis;
 use super::order::{OrderStage, Progress};
@@ -46,6 +46,8 @@ pub struct Book {
     remembered: VecDeque<Remembered>,
     /// The ids of new orders, until the owner takes them.
     pub arrivals: Vec<OrderId>,
+    /// Voids of orders that the kiosk may have closed without hearing of them.
+    late_voids: Vec<OrderStatus>,
 }
 
 impl Book {
@@ -69,7 +71,10 @@ impl Book {
             (entry.billed, entry.waits_for_staff) = (order.billed, order.waits_for_staff);
         }
         while let Some(at) = self.entries.iter().position(|it| it.closed && self.amended_by(it).is_none()) {
-            let BookedOrder { order, progress, .. } = self.entries.remove(at);
+            let BookedOrder { order, progress, listed, .. } = self.entries.remove(at);
+            if progress.stage == OrderStage::Void && listed.is_none_or(|it| it.stage != OrderStage::Void) {
+                self.late_voids.push(OrderStatus { id: order.id.clone(), state: OrderState::Void });
+            }
             self.remember(Remembered { id: order.id, progress, closed: true });
         }
     }
@@ -87,6 +92,11 @@ impl Book {
     pub fn unheard(&self) -> impl Iterator<Item = OrderStatus> {
         let open = self.entries.iter().filter(|entry| !entry.closed);
         open.flat_map(|it| reports(&it.order.id, it.progress, it.listed.unwrap_or_default()))
+    }
+
+    /// What to tell a kiosk that is there.
+    pub fn take_due(&mut self) -> Vec<OrderStatus> {
+        std::mem::take(&mut self.late_voids).into_iter().chain(self.unheard()).collect()
     }
 
     /// The reports on orders that have not been seen, as after a restart with the broker away.

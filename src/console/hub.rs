@@ -265,7 +265,7 @@ impl Hub {
         for (id, device) in
             self.fleet.devices.iter_mut().filter(|(_, it)| it.online && self.fleet.connected == Some(true))
         {
-            device.book.unheard().for_each(|report| self.link.publish(&id.topic(Channel::OrderStatus), &report));
+            device.book.take_due().iter().for_each(|report| self.link.publish(&id.topic(Channel::OrderStatus), report));
             device
                 .counter
                 .take_due()

@@ -127,6 +127,9 @@ pub(super) fn salvage(damaged: &Path, new: &Path) -> Result<String> {
         let is_whole = source.as_ref().map(|source| copy_rows(source, &transaction, table, key)).transpose()?;
         lost.extend((is_whole != Some(true)).then_some(contents));
     }
+    if let Some(source) = source.filter(|_| !lost.is_empty()) {
+        copy_stray_entries(&source, &transaction)?;
+    }
     journal.convert_format_1_rows()?;
     journal.restore_tabs_from_either_copy()?;
     transaction.commit()?;
@@ -163,6 +166,26 @@ fn copy_rows(source: &Connection, new: &Connection, table: &str, key: &str) -> R
         (from, is_whole) = (latest.max(from) + 1, false);
     }
     Ok(false)
+}
+
+/// A damaged page cuts off the sound pages below it. So each page in turn is tried as the top of the account.
+fn copy_stray_entries(source: &Connection, new: &Connection) -> Result<()> {
+    let columns = "number, visit, step, time, ordered, body, words";
+    let is_entry = "typeof(step) = 'integer' AND typeof(time) = 'integer' AND body LIKE '{%\"at\":%'";
+    let mut insert = new.prepare(&format!("INSERT OR IGNORE INTO account ({columns}) VALUES (?, ?, ?, ?, ?, ?, ?)"))?;
+    let mut copy_from = |page: u32| {
+        source.execute_batch(&format!(
+            "PRAGMA synchronous = OFF; UPDATE sqlite_schema SET rootpage = {page} WHERE name = 'account'; \
+             PRAGMA writable_schema = RESET; PRAGMA writable_schema = ON"
+        ))?;
+        let mut select = source.prepare(&format!("SELECT {columns} FROM account NOT INDEXED WHERE {is_entry}"))?;
+        for row in select.query_map([], |row| (0..7).map(|at| row.get(at)).collect::<Result<Vec<Value>, _>>())? {
+            insert.execute(params_from_iter(row?))?;
+        }
+        anyhow::Ok(())
+    };
+    (2..=source.query_row("PRAGMA page_count", [], |row| row.get(0))?).for_each(|page| _ = copy_from(page));
+    Ok(())
 }
 
 impl Journal {

@@ -125,7 +125,7 @@ fn staff_amend_an_order_and_the_guest_is_told_and_not_charged() {
 #[test]
 fn health_and_metrics_follow_the_kiosk_and_home_assistant_finds_it() {
     let mosquitto = Mosquitto::start();
-    let kiosk = Kiosk::start(&format!("{} --scenario counter --robot none --home-assistant", mosquitto.flag()));
+    let kiosk = Kiosk::start(&format!("{} --home-assistant", mosquitto.flag()));
     let mut mqtt = Watcher::connect(mosquitto.port);
     let config = mqtt.next("homeassistant/device/understudy-kiosk/config");
     assert!(config["dev"]["ids"].is_array() && config["o"]["name"].is_string());
@@ -134,7 +134,7 @@ fn health_and_metrics_follow_the_kiosk_and_home_assistant_finds_it() {
     mqtt.expect("kiosk/state", |state| state["view"]["held"] == true);
     assert_eq!(get(&kiosk.screen, "/health", &[]).0, 200);
 
-    mqtt.place_order("an espresso");
+    mqtt.place_order("a lemonade");
     mqtt.expect("kiosk/state", |state| state["health"]["kitchen"] == "away");
     let (status, health) = get(&kiosk.screen, "/health", &[]);
     assert!(status == 503 && health.contains(r#""kitchen":"away""#), "{health}");

@@ -49,7 +49,10 @@ fn an_open_order_goes_out_whatever_has_befallen_the_journal() {
     }
 
     let mut mqtt = shop.restart("");
-    std::fs::remove_dir_all(shop.folder.path()).unwrap();
+    // All at once, since the kiosk would write a file again before the rest had gone.
+    let bin = tempfile::tempdir().unwrap();
+    std::fs::rename(shop.folder.path(), bin.path().join("state")).unwrap();
+    drop(bin);
     mqtt.command(json!({"command": "reset"}));
     mqtt.place_order("A cola, please.");
     mqtt.expect("kiosk/alerts", |alert| alert["text"].to_string().contains("was deleted"));

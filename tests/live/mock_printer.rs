@@ -72,7 +72,7 @@ impl MockPrinter {
 /// The text of each piece of paper, with a `!` before each line that is white on black. Nothing but text, its styles
 /// and cuts may be among the bytes.
 pub fn read_back(bytes: &[u8]) -> Vec<String> {
-    let profile = escpost_profiles::resolver::resolve("TM-T88V").unwrap();
+    let profile = escpost_profiles::resolver::resolve("REFERENCE").unwrap();
     let result = escpost_render::render_with_trace(bytes, profile).unwrap();
     assert!(result.render.device_events.is_empty() && result.render.warnings.is_empty());
     let (mut papers, mut text, mut is_reversed) = (Vec::new(), String::new(), false);

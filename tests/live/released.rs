@@ -87,6 +87,39 @@ fn a_journal_killed_in_mid_visit_keeps_its_order_allergy_and_bill_and_reads_its_
     assert!(run("replay all", shop.folder.path()).1.contains("said: I make it £21.00"));
 }
 
+/// The expected rows are those that the export wrote before it had an account to read.
+#[test]
+fn its_orders_export_as_the_same_rows_before_and_after_the_journal_is_migrated() {
+    let mut shop = Shop::new();
+    shop.database().execute_batch(&file("billed.sql")).unwrap();
+    let line = |id: &str, item: &str, quantity: i64, price: i64| json!([{"id": id, "item": item, "quantity": quantity, "options": [], "price": price}]);
+    let later = [
+        json!({"id": "a", "lines": line("v-1", "stout", 3, 1500), "total": 1500, "state": "collected", "paid": true}),
+        json!({"id": "b", "amends": "a", "removes": line("v-1", "stout", 1, 500), "total": -500, "paid": true}),
+        json!({"id": "c", "lines": line("v-2", "kipper", 1, 725), "total": 725, "state": "void"}),
+        json!({"id": "d", "amends": "c", "removes": line("v-2", "kipper", 1, 725), "total": -725}),
+        json!({"id": "e", "amends": "a", "name": "=Ann", "takeaway": true, "notes": ["no glass"]}),
+    ];
+    for changes in later {
+        let mut order = json!({
+            "visit": "v", "place": "bar", "number": 2, "lines": [], "total": 0, "currency": "GBP", "state": "received",
+            "placed_at": "2026-12-30T12:00:00Z", "billed": false, "paid": false, "waits_for_staff": false,
+            "since": {"secs": 0, "nanos": 0},
+        });
+        order.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
+        let sql = "INSERT INTO records VALUES (NULL, 'order', ?, 'v', '2026-12-30', 0, ?)";
+        shop.database().execute(sql, (order["id"].as_str(), order.to_string())).unwrap();
+    }
+    let export = |shop: &Shop| {
+        let mut export = understudy("export --day 2026-12-30 --state-dir");
+        String::from_utf8(export.arg(shop.folder.path()).env("TZ", "UTC").output().unwrap().stdout).unwrap()
+    };
+    let expected = include_str!("format-1-export.csv");
+    assert_eq!(export(&shop), expected);
+    shop.restart("").wait_online("kiosk");
+    assert_eq!(export(&shop), expected);
+}
+
 #[test]
 fn a_journal_left_with_the_robot_held_keeps_the_hold_and_the_command() {
     let mut shop = Shop::new();

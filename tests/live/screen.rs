@@ -12,7 +12,7 @@ fn awkward_screens_fit_every_size_with_large_targets_and_nothing_for_axe_to_find
     let kiosk = Kiosk::start("--scenario counter");
     let output = node("layout.js", &kiosk.screen).output().unwrap();
     let errors = String::from_utf8_lossy(&output.stderr);
-    assert_eq!(String::from_utf8_lossy(&output.stdout), "checked 88 screens\n", "{errors}");
+    assert_eq!(String::from_utf8_lossy(&output.stdout), "checked 92 screens\n", "{errors}");
 }
 
 #[test]

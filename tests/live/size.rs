@@ -29,6 +29,7 @@ fn the_embedded_broker_and_the_console_carry_a_menu_of_7000_items_and_an_order_o
 
     let (mut socket, _) = tungstenite::connect(format!("{}/socket", kiosk.screen.replace("http", "ws"))).unwrap();
     (0..70).for_each(|number| socket.send(json!({"pick": name(number * 97)}).to_string().into()).unwrap());
+    std::thread::spawn(move || while socket.read().is_ok() {});
     mqtt.expect("kiosk/state", |state| state["view"]["order"][69].is_object());
     mqtt.send("kiosk/input", json!({"say": "Yes."}));
     let turn = mqtt.expect("kiosk/turns", |turn| turn["heard"] == "Yes.");

@@ -64,6 +64,9 @@ impl Account {
                 tab.entries.iter().enumerate().any(|(at, it)| it.deed == step_back && !tab.is_undone(at));
             deeds.extend((!was_reported).then_some(step_back));
         }
+        // A note that came after the food had gone must not send it back to the cooks now.
+        let late_notes = of_ticket().filter(|it| it.order.is_details_only() && it.state < Some(before));
+        deeds.extend(late_notes.map(|it| Deed::Reported { order: it.order.id.clone(), state: before }));
         let visit = tab.visit.clone();
         deeds.into_iter().for_each(|deed| self.enter(at, &visit, deed));
         Ok(())

@@ -79,7 +79,7 @@ fn a_cheaper_dish_in_place_of_a_paid_one_leaves_the_difference_to_give_back() {
 
 #[test]
 fn what_has_been_paid_is_marked_and_only_the_rest_is_due() {
-    let table = billed(served("a soup")).status(0, OrderState::Paid).order("a coffee");
+    let table = table("restaurant").order("a soup").status(0, OrderState::Paid).order("a coffee");
     let view = table.floor.view();
     assert_eq!([view.total.unwrap(), view.paid, view.due], [Money(950), Money(650), Money(300)]);
     assert_eq!([view.order[0].paid, view.order[1].paid], [true, false]);

@@ -57,7 +57,7 @@ fn check_screen_and_board(shop: &Shop) {
             assert_eq!(model.due(visit), 0, "a tab has gone from the board unsettled");
             continue;
         };
-        assert_eq!([tab.total.0, tab.due.0], [model.total(visit), model.due(visit)], "the tab");
+        assert_eq!([tab.total.0, tab.due.0], [model.total(visit), model.due(visit)], "the tab {tab:#?} of {visit:#?}");
         let shares: Vec<_> = tab.shares.iter().filter(|it| !it.paid).collect();
         let (least, most) = (shares.iter().map(|it| it.amount.0).min(), shares.iter().map(|it| it.amount.0).max());
         if let Some((least, most)) = least.zip(most) {

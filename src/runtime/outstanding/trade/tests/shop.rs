@@ -143,7 +143,7 @@ impl Shop {
         }
         self.publish_state();
         let (time, device) = (self.time(), self.console.devices.get_mut(&kiosk()).unwrap());
-        let (reports, payments) = (Vec::from_iter(device.book.unheard()), device.counter.take_due());
+        let (reports, payments) = (device.book.take_due(), device.counter.take_due());
         let answers: Vec<PaymentStatus> = self.terminal.values().filter_map(|it| it.1.clone()).collect();
         // Everything comes twice.
         for _ in 0..2 {
