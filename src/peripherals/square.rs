@@ -101,7 +101,7 @@ impl Square {
     }
 
     pub(super) fn cancel_checkout(&self, id: &str) -> Result<Checkout, Failure> {
-        self.call(&["terminals", "checkouts", id, "cancel"], Some(json!({})), "checkout")
+        self.call(&["terminals", "checkouts", id, "cancel"], Some(Value::Null), "checkout")
     }
 
     pub(super) fn payment(&self, id: &str) -> Result<Transfer, Failure> {
@@ -118,7 +118,7 @@ impl Square {
         self.call(&["refunds", id], None, "refund")
     }
 
-    /// With a body it posts. It gives one field of the answer.
+    /// With a body it posts, and a null one is left out. It gives one field of the answer.
     fn call<T: DeserializeOwned>(&self, path: &[&str], body: Option<Value>, field: &str) -> Result<T, Failure> {
         let unclear = |error: &dyn std::fmt::Display| Failure::Unclear(error.to_string());
         let mut url = self.url.clone();
@@ -130,6 +130,7 @@ impl Square {
             .header("Square-Version", VERSION)
             .header("Content-Type", "application/json");
         let response = match body {
+            Some(Value::Null) => request.body("").map(|request| self.agent.run(request)),
             Some(body) => request.body(body.to_string()).map(|request| self.agent.run(request)),
             None => request.body(()).map(|request| self.agent.run(request)),
         };

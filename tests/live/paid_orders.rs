@@ -91,28 +91,36 @@ fn no_paid_order_is_lost_or_charged_twice_and_none_is_printed_twice_without_sayi
     ["broker", "till", "printer"].into_iter().chain(KIOSKS).for_each(|part| shop.start(part));
     let people = Peer::connect(shop.port);
 
-    let (mut numbers, mut settled, mut receipts) = (BTreeMap::new(), BTreeSet::new(), BTreeSet::new());
+    let (mut numbers, mut settled, mut receipts) = (BTreeMap::new(), 0, BTreeSet::new());
     let (mut states, mut acted, mut claims) = (BTreeMap::<String, Value>::new(), BTreeMap::new(), BTreeMap::new());
     let (mut deck, mut down, mut kills) = (Vec::new(), Vec::new(), BTreeMap::new());
     let (mut messages_to_kill, mut progressed, mut papers) = (10, Instant::now(), Vec::new());
     let is_busy = |states: &BTreeMap<String, Value>| {
         states.values().any(|state| state["view"]["order"][0].is_object() || state["view"]["heard"].is_string())
     };
-    while settled.len() < wanted.max(numbers.len()) || receipts.len() < numbers.len() || is_busy(&states) {
+    while settled < wanted.max(numbers.len()) || receipts.len() < numbers.len() || is_busy(&states) {
         let log = || std::fs::read_to_string(shop.folder.path().join("log")).unwrap();
-        assert!(progressed.elapsed() < DEADLINE, "stuck at {}\n{}", json!(states), log());
+        assert!(
+            progressed.elapsed() < DEADLINE,
+            "stuck with {settled} settled and {} receipts at {}\n{}",
+            receipts.len(),
+            json!(states),
+            log()
+        );
         if let Ok((topic, payload)) = people.incoming.recv_timeout(Duration::from_millis(10)) {
             let (device, channel) = topic.split_once('/').unwrap_or_default();
             messages_to_kill -= i32::from(["orders", "payments", "prints"].iter().any(|it| channel.starts_with(it)));
             claims.extend((channel == "numbers").then(|| (device.to_owned(), payload["block"].as_u64())));
             for tab in payload["tabs"].as_array().into_iter().flatten() {
-                let visit = tab["visit"].as_str().unwrap().to_owned();
-                numbers.insert(visit.clone(), tab["number"].clone());
-                if tab["settled"] == true && settled.insert(visit) {
-                    progressed = Instant::now();
-                }
+                numbers.insert(tab["visit"].as_str().unwrap().to_owned(), tab["number"].clone());
             }
             states.extend((channel == "state").then(|| (device.to_owned(), payload)));
+            // A kiosk that is killed as a tab is settled never lists it so.
+            let tabs = states.values().flat_map(|state| state["tabs"].as_array().unwrap());
+            let done = numbers.len() - tabs.filter(|tab| tab["settled"] == false).count();
+            if std::mem::replace(&mut settled, done) < done {
+                progressed = Instant::now();
+            }
         }
         // Tickets are told apart by their numbers, so each kiosk must first have a hundred of its own.
         let has_numbers = claims.values().collect::<BTreeSet<_>>().len() == KIOSKS.len();
