@@ -47,13 +47,14 @@ test-recording: test-build
 test-tills:
 	TILLS=$(or $(TILLS),../shared/data/tills) cargo test --release --locked --test chat real_exports -- --ignored --nocapture
 
+# Clippy comes last and gives way, so that it holds up no tests that run beside it.
 lint: test-tools
 	cargo fmt --all --check
-	cargo clippy --release --locked --all-targets -- --deny warnings
 	npm run --silent check
 	.venv/bin/ruff format --check $(RUFF_FLAGS) $(PYTHON_FILES)
 	.venv/bin/ruff check $(RUFF_FLAGS) $(PYTHON_FILES)
 	.venv/bin/mypy --strict --cache-dir .venv/mypy-cache $(PYTHON_FILES)
+	nice -n 19 cargo clippy --release --locked --all-targets -- --deny warnings
 
 build:
 	@scripts/install-missing build
