@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use jiff::civil::Date;
-use jiff::tz::TimeZone;
 use understudy_shop::account::{Period, Tab};
 
 use crate::journal::Journal;
@@ -34,9 +33,12 @@ impl JournalArgs {
 
     /// The tabs of some days, or of today.
     pub fn tabs(&self, first: Option<Date>, last: Option<Date>) -> anyhow::Result<(Vec<Tab>, Period)> {
-        let first = first.unwrap_or_else(|| jiff::ZonedDateTime::now().date());
-        let period = Period { first, last: last.unwrap_or(first), zone: TimeZone::system() };
-        anyhow::ensure!(first <= period.last, "--to is before the first day, {first}; give that with --day");
+        let period = crate::reports::local_days(first, last);
+        anyhow::ensure!(
+            period.first <= period.last,
+            "--to is before the first day, {}; give that with --day",
+            period.first
+        );
         let journal = self.open()?;
         let tabs = journal.tabs_of(&period)?;
         warn_of_troubles(&journal);

@@ -3,8 +3,17 @@
 mod orders;
 mod sales;
 
+use jiff::civil::Date;
+use jiff::tz::TimeZone;
 pub use orders::orders_csv;
 pub use sales::sales_csv;
+use understudy_shop::account::Period;
+
+/// Days in this machine's time zone. The first is today unless it is given, and the last is the first.
+pub fn local_days(first: Option<Date>, last: Option<Date>) -> Period {
+    let first = first.unwrap_or_else(|| jiff::ZonedDateTime::now().date());
+    Period { first, last: last.unwrap_or(first), zone: TimeZone::system() }
+}
 
 fn to_csv<const COLUMNS: usize>(header: [&str; COLUMNS], rows: Vec<[String; COLUMNS]>) -> anyhow::Result<Vec<u8>> {
     let mut csv = csv::WriterBuilder::new().quote_style(csv::QuoteStyle::NonNumeric).from_writer(Vec::new());

@@ -8,7 +8,7 @@ use understudy_menu::Line;
 use understudy_orders::{Balance, BookedLine, Changes, SentLine, Standing};
 use understudy_planner::{Subject, ThingId};
 use understudy_script::{Act, Report};
-use understudy_shop::account::{Account, Request};
+use understudy_shop::account::{Account, Request, line_number};
 use understudy_wire::{Money, OrderState, OrderStatus, PaymentState, StatedLine, Statement};
 
 use super::{Effect, Floor, Input, Refusal};
@@ -64,7 +64,7 @@ impl Floor {
         let booked = |it: &StatedLine| {
             let state = statement.orders.iter().find(|order| order.id == it.order).and_then(|order| order.state);
             Ok(BookedLine {
-                number: it.id.rsplit('-').next().and_then(|number| number.parse().ok()).unwrap_or_default(),
+                number: line_number(&it.id).unwrap_or_default(),
                 line: Line::on(&it.line, &self.repertoire.menu)?,
                 each: it.each,
                 order: self.visit.outbox.order_index(&it.order),

@@ -81,7 +81,8 @@ function payment({ tab, ask }, { id, amount, tip, way, refundable }) {
   return row("", label, money(amount, tab.currency), ...when(refundable === null, undo), ...when(canRefund, refund));
 }
 
-const isAsking = (/** @type {ShownTab} */ { request }) => request?.state === "waiting" || request?.state === "unknown";
+export const isAsking = (/** @type {ShownTab} */ { request }) =>
+  request?.state === "waiting" || request?.state === "unknown";
 
 /**
  * @param {Bill} bill

@@ -2,7 +2,7 @@
 
 /** @import { ShownTab } from "./types.js" */
 
-import { showBill, terminalText } from "./bill.js";
+import { isAsking, showBill, terminalText } from "./bill.js";
 import { button, chip, element, money, when } from "./dom.js";
 import { age } from "./parts.js";
 
@@ -10,9 +10,9 @@ import { age } from "./parts.js";
  * Whether money has yet to move, one way or the other.
  * @param {ShownTab} tab
  */
-export function isOpen({ due, unheard, unpaid, request }) {
-  const isAsking = request?.state === "waiting" || request?.state === "unknown";
-  return isAsking || (unheard === 0 ? unpaid || due < 0 : due !== unheard);
+export function isOpen(tab) {
+  const { due, unheard, unpaid } = tab;
+  return isAsking(tab) || (unheard === 0 ? unpaid || due < 0 : due !== unheard);
 }
 
 /** @param {{ kiosk: string, tab: ShownTab }} placed */

@@ -1,8 +1,7 @@
 //! What kitchens, tills, printers and staff put into the account.
 
 use jiff::civil::Date;
-use jiff::tz::TimeZone;
-use understudy_shop::account::{Period, Tab, sales};
+use understudy_shop::account::{Tab, sales};
 use understudy_wire::{Amendment, Control, OrderId, OrderStatus, PaymentStatus, Sales, VisitId};
 
 use super::Live;
@@ -104,9 +103,8 @@ impl Live {
     }
 
     pub(super) fn sales(&self, first: Option<Date>, last: Option<Date>) -> Result<Vec<Sales>, String> {
-        let first = first.unwrap_or_else(|| jiff::ZonedDateTime::now().date());
-        let period = Period { first, last: last.unwrap_or(first), zone: TimeZone::system() };
-        if !(0..24 * LONGEST_REPORT_DAYS).contains(&period.last.duration_since(first).as_hours()) {
+        let period = crate::reports::local_days(first, last);
+        if !(0..24 * LONGEST_REPORT_DAYS).contains(&period.last.duration_since(period.first).as_hours()) {
             return Err(format!("give from 1 to {LONGEST_REPORT_DAYS} days; `understudy sales` takes more"));
         }
         Ok(sales(&self.recorder.journal.tabs_of(&period).map_err(|error| format!("{error:#}"))?, &period))

@@ -108,6 +108,11 @@ impl Account {
     }
 }
 
+/// A line's place among those of its visit, with which its id ends.
+pub fn line_number(id: &str) -> Option<usize> {
+    id.rsplit('-').next()?.parse().ok()
+}
+
 impl Tab {
     fn charge(&self, line: &str) -> Result<&Charge, String> {
         self.charges.iter().find(|it| it.ordered.id == line).ok_or_else(|| format!("the order has no line {line:?}"))
@@ -126,7 +131,7 @@ impl Tab {
     /// A visit's lines are numbered in one series, whoever adds them.
     fn new_line_id(&self, skipped: usize) -> String {
         let lines = self.orders.iter().flat_map(|it| &it.order.lines);
-        let last = lines.filter_map(|it| it.id.rsplit('-').next()?.parse::<usize>().ok()).max().unwrap_or(0);
+        let last = lines.filter_map(|it| line_number(&it.id)).max().unwrap_or(0);
         format!("{}-{}", self.visit, last + 1 + skipped)
     }
 

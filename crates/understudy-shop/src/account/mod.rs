@@ -14,6 +14,7 @@ mod views;
 
 use std::sync::Arc;
 
+pub use amending::line_number;
 pub use charges::Charge;
 pub use entry::{Deed, Entry, Payment, TerminalRequest};
 use jiff::Timestamp;

@@ -29,6 +29,11 @@ impl TabOrder {
     pub fn is_void(&self) -> bool {
         self.state == Some(OrderState::Void)
     }
+
+    /// It is for a kitchen to have, and none has said that it has it.
+    pub fn is_unanswered(&self) -> bool {
+        self.state.is_none() && !self.waits_for_payment
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -217,6 +222,15 @@ impl Tab {
         self.orders.first().map(|it| it.order.currency).unwrap_or_default()
     }
 
+    /// What staff and guests call it.
+    pub fn number(&self) -> u32 {
+        self.orders.first().map_or(0, |it| it.order.number)
+    }
+
+    pub fn place(&self) -> String {
+        self.orders.first().map(|it| it.order.place.clone()).unwrap_or_default()
+    }
+
     pub fn total(&self) -> Money {
         self.total
     }
@@ -247,8 +261,8 @@ impl Tab {
 
     /// Whether a kitchen has yet to hear of an order, or to bring some of it to this state.
     pub fn is_short_of(&self, state: OrderState) -> bool {
-        let is_unheard = |it: &TabOrder| it.state.is_none() && !it.waits_for_payment;
-        self.orders.iter().any(is_unheard) || self.charges.iter().any(|it| self.orders[it.order].state < Some(state))
+        self.orders.iter().any(TabOrder::is_unanswered)
+            || self.charges.iter().any(|it| self.orders[it.order].state < Some(state))
     }
 
     /// Nothing is left to make, collect, pay or give back.

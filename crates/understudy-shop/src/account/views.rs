@@ -16,7 +16,7 @@ impl TabOrder {
 
 impl Tab {
     pub fn statement(&self) -> Statement {
-        let (first, is_unpaid) = (self.orders.first(), self.is_unpaid());
+        let is_unpaid = self.is_unpaid();
         let order = |it: &TabOrder| StatedOrder {
             id: it.order.id.clone(),
             state: it.state,
@@ -47,10 +47,10 @@ impl Tab {
         Statement {
             visit: self.visit.clone(),
             revision: self.entries.len(),
-            place: first.map(|it| it.order.place.clone()).unwrap_or_default(),
-            number: first.map_or(0, |it| it.order.number),
+            place: self.place(),
+            number: self.number(),
             name: self.orders.iter().rev().find_map(|it| it.order.name.clone()),
-            opened_at: first.map(|it| it.placed_at).unwrap_or_default(),
+            opened_at: self.orders.first().map(|it| it.placed_at).unwrap_or_default(),
             orders: self.orders.iter().map(order).collect(),
             lines: self.charges.iter().map(line).collect(),
             currency: self.currency(),
@@ -88,10 +88,9 @@ impl Tab {
 
     /// What takes the place of a bill of which nothing is left.
     pub fn empty_bill(&self) -> Bill {
-        let place = self.orders.first().map(|it| it.order.place.clone()).unwrap_or_default();
         Bill {
             visit: self.visit.clone(),
-            place,
+            place: self.place(),
             currency: self.currency(),
             revision: self.entries.len(),
             ..Bill::default()
@@ -137,8 +136,7 @@ impl Tab {
     }
 
     fn ask(&self, id: PaymentId, till: DeviceId, amount: Money) -> PaymentRequest {
-        let (place, number) =
-            self.orders.first().map(|it| (it.order.place.clone(), it.order.number)).unwrap_or_default();
+        let (place, number) = (self.place(), self.number());
         PaymentRequest { id, till, place, number, amount, currency: self.currency(), refunds: None, cancel: false }
     }
 }

@@ -1,6 +1,6 @@
 //! The tabs and orders that `state` lists. A shop that never settles any must not make it grow for ever.
 
-use understudy_shop::account::Tab;
+use understudy_shop::account::{Tab, TabOrder};
 use understudy_wire::{ListedOrder, Statement};
 
 use super::Trade;
@@ -19,9 +19,8 @@ impl Trade {
     pub fn listing(&self) -> Listing {
         let open: Vec<&Tab> = self.account.open().collect();
         let (older, newest) = open.split_at(open.len().saturating_sub(MOST_LISTED));
-        let is_unanswered = |tab: &&&Tab| {
-            tab.open_request().is_some() || tab.orders().iter().any(|it| it.state.is_none() && !it.waits_for_payment)
-        };
+        let is_unanswered =
+            |tab: &&&Tab| tab.open_request().is_some() || tab.orders().iter().any(TabOrder::is_unanswered);
         let listed: Vec<&Tab> = older.iter().filter(is_unanswered).take(MOST_LISTED).chain(newest).copied().collect();
         let mark = |it: ListedOrder| ListedOrder {
             waits_for_staff: self.deliveries.waits_for_staff(&it.placed.order.id),

@@ -95,7 +95,7 @@ impl Trade {
         if tab.due() != before.due() {
             let about = format!("refund {}", tab.visit());
             self.due.push(Duty::Withdraw(about.clone()));
-            let text = format!("{} is owed back on order {}.", (-tab.due()).written(tab.currency()), number_of(tab));
+            let text = format!("{} is owed back on order {}.", (-tab.due()).written(tab.currency()), tab.number());
             self.due.extend((tab.due() < Money::ZERO).then_some(Duty::Alert { kind: "refund", about, text }));
         }
     }
@@ -123,9 +123,4 @@ impl Trade {
             .flatten()
             .min()
     }
-}
-
-/// What staff and guests call a tab.
-fn number_of(tab: &Tab) -> u32 {
-    tab.orders().first().map_or(0, |it| it.order.number)
 }

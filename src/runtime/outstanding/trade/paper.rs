@@ -6,8 +6,6 @@ use understudy_shop::account::{Tab, TabOrder};
 use understudy_wire::RowStyle::{Bold, Detail, Large, Plain, Rule, Warning};
 use understudy_wire::{Money, NamedLine, Order, OrderLine, PaperRow};
 
-use super::number_of;
-
 pub fn reprint() -> PaperRow {
     Warning.row("REPRINT")
 }
@@ -86,8 +84,8 @@ pub fn receipt(tab: &Tab, header: &[String]) -> Vec<PaperRow> {
     let figure = |amount: Money| amount.figure(tab.currency());
     let mut rows: Vec<PaperRow> =
         header.iter().enumerate().map(|(at, text)| if at == 0 { Large } else { Plain }.row(text)).collect();
-    let (kind, place) = (if tab.payments().is_empty() { "Bill" } else { "Receipt" }, tab.empty_bill().place);
-    rows.push(Bold.with(format!("{kind} for No. {}", number_of(tab)), local(latest_time(tab), "%F %H:%M")));
+    let (kind, place) = (if tab.payments().is_empty() { "Bill" } else { "Receipt" }, tab.place());
+    rows.push(Bold.with(format!("{kind} for No. {}", tab.number()), local(latest_time(tab), "%F %H:%M")));
     rows.extend([Plain.with(place, tab.visit().to_string()), Rule.row("")]);
     for charge in tab.charges() {
         let line = NamedLine { notes: Vec::new(), diner: None, ..charge.ordered.line.clone() };

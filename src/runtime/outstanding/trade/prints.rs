@@ -58,6 +58,9 @@ impl Prints {
 
     /// Queues the paper that a tab's new entries call for.
     pub(super) fn follow(&mut self, before: &Tab, tab: &Tab) {
+        if self.checkout.ticket_printer.is_none() && self.checkout.receipt_printer.is_none() {
+            return;
+        }
         let was_sent = |it: &TabOrder| before.order(&it.order.id).is_some_and(|it| !it.waits_for_payment);
         let sent: Vec<&TabOrder> = tab.orders().iter().filter(|it| !it.waits_for_payment && !was_sent(it)).collect();
         for order in &sent {

@@ -6,7 +6,6 @@ use jiff::{SignedDuration, Timestamp};
 use understudy_shop::account::{Account, Tab};
 use understudy_wire::{DeviceId, Money, PaymentId, PaymentState, PaymentStatus, VisitId};
 
-use super::number_of;
 use crate::runtime::outstanding::Duty;
 use crate::runtime::outstanding::resend::Resend;
 
@@ -72,7 +71,7 @@ impl Terminal {
         for request in ended.into_iter().chain(tab.open_request()) {
             let (amount, reason) = (request.request.amount, request.reason.as_ref().map(|it| format!(" ({it})")));
             let (what, amount) = if amount < Money::ZERO { ("refund", -amount) } else { ("payment", amount) };
-            let what = format!("The {what} of {} for order {}", amount.written(tab.currency()), number_of(tab));
+            let what = format!("The {what} of {} for order {}", amount.written(tab.currency()), tab.number());
             let (kind, text) = match (request.state, reason.unwrap_or_default()) {
                 (PaymentState::Unknown, why) => (
                     "payment-unknown",
