@@ -2,13 +2,14 @@
 # Everything is built in the release profile, so that Whisper and the other dependencies are built once.
 
 UNDERSTUDY := $(or $(CARGO_TARGET_DIR),target)/release/understudy
+PEERS := $(or $(CARGO_TARGET_DIR),target)/peers
 PYTHON_FILES := $(wildcard examples/*.py scripts/*.py)
 RUFF_FLAGS := --quiet --no-cache --config examples/ruff.toml
 
 ARCHITECTURES := amd64 arm64
 
 .PHONY: run demo test lint build models package refit schemas test-tools test-build test-recording test-tills
-.PHONY: test-books test-paid-orders test-square
+.PHONY: test-books test-paid-orders test-square test-arm bench-peers
 
 # Flags go in ARGS: make run ARGS="--scenario counter"
 run: models
@@ -46,6 +47,18 @@ test-recording: test-build
 # Two real exports, clover-export.xlsx and square-export.csv, against their own prices: make test-tills TILLS=folder
 test-tills:
 	TILLS=$(or $(TILLS),../shared/data/tills) cargo test --release --locked --test chat real_exports -- --ignored --nocapture
+
+# The arm64 package hears an order as a Pi 4's processor and as a Pi 5's, under QEMU.
+test-arm: models
+	scripts/package $(UNDERSTUDY) arm64
+	scripts/test-arm $(UNDERSTUDY)
+
+# Times a folder of recordings beside other recognizers: make bench-peers RECORDINGS=folder ARGS="--menu menu.csv"
+bench-peers: models
+	python3 -m venv $(PEERS)
+	$(PEERS)/bin/pip install --quiet --disable-pip-version-check --requirement scripts/peers-requirements.txt
+	$(UNDERSTUDY) bench --only speed --threads 2 $(or $(RECORDINGS),$(error give RECORDINGS=folder)) $(ARGS) \
+	  $(foreach peer,stock stock-flash moonshine,--peer '$(peer)=$(PEERS)/bin/python scripts/peers.py $(peer)')
 
 # Clippy comes last and gives way, so that it holds up no tests that run beside it.
 lint: test-tools

@@ -5,6 +5,7 @@ mod fleet;
 mod footprint;
 mod live;
 mod menus;
+mod peers;
 mod planning;
 mod roles;
 mod speed;
@@ -22,14 +23,17 @@ use understudy_wire::{Answer, Hearing};
 use super::ScenarioArgs;
 use super::models::ModelArgs;
 use crate::mqtt::BrokerAddress;
-use crate::runtime::Offline;
+use crate::runtime::{Offline, hints};
 
 /// Time speech to options beside stock whisper.cpp, and measure memory, idle load, the planner, a role, a menu, a stop and a fleet.
 #[derive(clap::Args, Debug)]
 pub struct Args {
-    /// Recordings of one turn each, to time in place of the synthesized ones
-    #[arg(value_name = "FILE.wav")]
+    /// Recordings of one turn each, or folders of them, to time in place of the synthesized ones
+    #[arg(value_name = "FILE.wav|DIR")]
     recordings: Vec<PathBuf>,
+    /// Another recognizer to time on the recordings: a program that answers each line's path with a line of words
+    #[arg(long = "peer", value_name = "NAME=COMMAND", requires = "recordings")]
+    peers: Vec<String>,
     /// Run only these parts
     #[arg(long, value_name = "PART", value_delimiter = ',')]
     only: Vec<Part>,
@@ -71,7 +75,8 @@ pub fn run(args: Args) -> Result<()> {
     if args.only == [Part::Menus] {
         return menus::report(&mut std::io::stdout());
     }
-    let recordings = args.recordings.iter().map(|path| clips::Clip::read(path)).collect::<Result<Vec<_>>>()?;
+    let recordings = args.recordings.iter().map(|path| clips::read(path)).collect::<Result<Vec<_>>>()?;
+    let recordings: Vec<_> = recordings.into_iter().flatten().collect();
     let mut kiosk = Offline::new(args.scenario.open_as(false)?);
     let mut ears = args.models.ears(&kiosk.kiosk.names())?;
     let mut voice = args.models.guest_voice()?;
@@ -84,8 +89,9 @@ pub fn run(args: Args) -> Result<()> {
         footprint::report(&mut kiosk, &mut ears, &mut voice, &synthesized, args.turns, out)?;
     }
     let clips = if recordings.is_empty() { &synthesized } else { &recordings };
-    let stock =
-        wants(Part::Speed).then(|| speed::report(&mut kiosk, &mut ears, &args.models, clips, out)).transpose()?;
+    if wants(Part::Speed) {
+        speed::report(&mut kiosk, &mut ears, &args, clips, out)?;
+    }
     if wants(Part::Planning) {
         planning::report(&args, &mut ears, &mut voice, out)?;
     }
@@ -96,7 +102,7 @@ pub fn run(args: Args) -> Result<()> {
         menus::report(out)?;
     }
     if wants(Part::Live) {
-        live::report(&mut kiosk, ears, &synthesized, stock, out)?;
+        live::report(&mut kiosk, ears, &mut args.models.voice()?, clips, out)?;
     }
     if wants(Part::Stop) {
         let ears = args.models.ears(&kiosk.kiosk.names())?;
@@ -111,7 +117,7 @@ pub fn run(args: Args) -> Result<()> {
 /// Starts a visit, and gives what it expects to hear.
 fn new_visit(kiosk: &mut Offline) -> Result<Hints> {
     kiosk.send(Input::Reset)?;
-    Ok(Hints { expected: kiosk.kiosk.view().options.into_iter().map(|option| option.text).collect() })
+    Ok(hints(&kiosk.kiosk.view()))
 }
 
 fn hear_first_turn(kiosk: &mut Offline, ears: &mut Ears, samples: &[f32]) -> Result<Option<Hearing>> {

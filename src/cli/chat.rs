@@ -7,14 +7,14 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use serde::Deserialize;
 use serde_json::json;
-use understudy_speech::{Ears, Hints};
+use understudy_speech::Ears;
 use understudy_visit::Input;
 use understudy_visit::options::PAGE;
 use understudy_wire::{Answer, DialogueStep, ProposalView};
 
 use super::ScenarioArgs;
 use super::models::ModelArgs;
-use crate::runtime::Offline;
+use crate::runtime::{Offline, hints};
 
 const HELP: &str = "Type what you would say, or an option's number. Also: /more, /wait SECONDS, /hear FILE.wav, \
                     /see ROLE ACTION [ITEM], /why, /reset. Ctrl-D ends.";
@@ -119,7 +119,7 @@ impl Chat {
             Some(ears) => ears,
             unloaded => unloaded.insert(self.models.ears(&kiosk.names())?),
         };
-        ears.expect(Hints { expected: kiosk.view().options.into_iter().map(|option| option.text).collect() });
+        ears.expect(hints(&kiosk.view()));
         Ok(ears.hear_recording(samples)?.unwrap_or_default())
     }
 

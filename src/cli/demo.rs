@@ -4,7 +4,7 @@ use std::io::Write;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use understudy_speech::{Ears, Hints, Voice, audio};
+use understudy_speech::{Ears, Voice, audio};
 use understudy_visit::{Effect, Input};
 use understudy_wire::{CommandState, Statement};
 
@@ -68,8 +68,7 @@ impl Demo {
         print("guest", line)?;
         self.give(Input::SpeechStarted)?;
         let sound = audio::resample(&self.voice.speak(line)?, self.voice.rate(), audio::RATE);
-        let expected = self.live.kiosk.view().options.into_iter().map(|option| option.text).collect();
-        self.ears.expect(Hints { expected });
+        self.ears.expect(crate::runtime::hints(&self.live.kiosk.view()));
         let hearing = self.ears.hear_recording(&sound)?;
         print("heard", hearing.as_ref().map_or("(nothing)", |hearing| &hearing.words))?;
         self.give(Input::Heard(hearing))?;

@@ -111,8 +111,8 @@ impl ModelArgs {
         Ears::new(Detector::load(onnx, &models.file("silero", ".onnx")?)?, whisper, names)
     }
 
-    /// The same Whisper as whisper.cpp's users would run it.
-    pub fn stock_whisper(&self) -> Result<Whisper> {
+    /// The same Whisper at the precision that whisper.cpp's users run.
+    pub fn plain_whisper(&self) -> Result<Whisper> {
         Whisper::load(&Models::locate()?.whisper(&self.model, Precision::Half)?, self.threads())
     }
 

@@ -8,7 +8,7 @@ use anyhow::Result;
 use understudy_meaning::Names;
 use understudy_speech::audio::{EchoRemover, Health, Microphone, NO_DEVICE, Played, RATE, RETRY_AFTER, Source};
 use understudy_speech::{Ears, Hints, Noticed};
-use understudy_wire::Hearing;
+use understudy_wire::{Hearing, View};
 
 use super::watchdog::watched;
 
@@ -16,6 +16,14 @@ const READ_EVERY: Duration = Duration::from_millis(32);
 /// About half a minute of reads. A recognizer that is further behind than that loses sound.
 const MOST_WAITING_READS: usize = 1000;
 const LEVEL_EVERY: usize = RATE as usize / 8;
+
+/// What the ears should know of a visit as it stands.
+pub fn hints(view: &View) -> Hints {
+    Hints {
+        expected: view.options.iter().map(|option| option.text.clone()).collect(),
+        visit: (view.started && !view.parted && !view.ended).then(|| view.visit.clone()),
+    }
+}
 
 #[derive(Clone, Debug)]
 pub struct ListenerSettings {
@@ -199,7 +207,7 @@ fn recognize(mut ears: Ears, messages: &Receiver<Message>, on_event: &dyn Fn(Hea
 fn report(noticed: Noticed, ears: &mut Ears, on_event: &dyn Fn(HearingEvent)) {
     let Noticed::Heard(hearing) = noticed else { return on_event(HearingEvent::SpeechStarted) };
     let effort = ears.take_effort();
-    on_event(HearingEvent::Took(effort.encoding + effort.decoding));
+    on_event(HearingEvent::Took(effort.removing_reverb + effort.encoding + effort.decoding));
     on_event(HearingEvent::Heard(hearing));
 }
 

@@ -22,7 +22,7 @@ mod voice;
 mod watchdog;
 
 pub use describe::{describe_command, describe_lines};
-pub use hearing::{HearingEvent, Listener, ListenerSettings};
+pub use hearing::{HearingEvent, Listener, ListenerSettings, hints};
 pub use kiosk::Kiosk;
 pub use live::{Live, Reload, Taken};
 pub use offline::Offline;

@@ -5,11 +5,11 @@ use std::time::Duration;
 use anyhow::Context;
 use tokio::sync::{mpsc, watch};
 use understudy_speech::audio::{Health, NO_DEVICE};
-use understudy_speech::{Ears, Hints, Voice};
+use understudy_speech::{Ears, Voice};
 use understudy_visit::{Effect, Input};
 use understudy_wire::{Listening, PartHealth, View};
 
-use super::hearing::{HearingEvent, Listener, ListenerSettings};
+use super::hearing::{HearingEvent, Listener, ListenerSettings, hints};
 use super::voice::{Speaker, VoiceEvent};
 
 /// The voice peaks at 0.8, so the loudest just fills the range.
@@ -104,7 +104,7 @@ impl Sound {
 
     /// Leans the recognizer toward what could be said now.
     pub fn expect(&self, view: &View) {
-        self.listener.expect(Hints { expected: view.options.iter().map(|option| option.text.clone()).collect() });
+        self.listener.expect(hints(view));
     }
 
     pub fn watch_for_stop(&mut self, is_robot_under_way: bool) {

@@ -68,12 +68,15 @@ fn a_speaker_that_plays_into_the_microphone_is_not_answered() {
 }
 
 #[test]
-fn bench_times_a_recording_beside_stock_whisper() {
+fn bench_times_a_folder_of_recordings_beside_other_recognizers() {
     let folder = tempfile::tempdir().unwrap();
-    let file = folder.path().join("turn.wav");
+    let file = folder.path().join("turn.WAV");
     assert!(std::process::Command::new("espeak-ng").args(["One soup.", "-w"]).arg(&file).status().unwrap().success());
-    let output = understudy("bench --only speed --threads 1").arg(&file).output().unwrap();
+    std::fs::write(folder.path().join("notes.txt"), "no recording").unwrap();
+    let output = understudy("bench --only speed --threads 1 --peer parrot=cat").arg(folder.path()).output().unwrap();
     let printed = String::from_utf8_lossy(&output.stdout);
-    let row = printed.lines().find(|row| row.starts_with("recorded")).unwrap_or_else(|| panic!("{output:?}"));
-    assert_eq!(row.split_whitespace().filter(|cell| cell.ends_with('x')).count(), 2, "{row}");
+    for (name, figures) in [("recorded ", 9), ("plain ", 3), ("parrot ", 3)] {
+        let row = printed.lines().find(|row| row.starts_with(name)).unwrap_or_else(|| panic!("{output:?}"));
+        assert_eq!(row.split_whitespace().filter(|cell| cell.parse::<f32>().is_ok()).count(), figures, "{row}");
+    }
 }

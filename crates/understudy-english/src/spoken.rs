@@ -81,6 +81,18 @@ pub fn trails_off(text: &str) -> bool {
     (0..tokens.len()).any(|at| longest(&tokens[at..], dangling).is_some_and(|(length, ())| at + length == tokens.len()))
 }
 
+/// Whether a word asks for something to be taken off or changed.
+pub fn changes_an_order(word: &str) -> bool {
+    use Cue::{Change, Clear, Correct, Instead, Off, Remove, Undo};
+    tokens(word).iter().any(|it| matches!(it.cue(), Some(Change | Clear | Correct | Instead | Off | Remove | Undo)))
+}
+
+/// Whether the text opens as a second thought does, and not as a new speaker would: "and a bun", "no, two".
+pub fn carries_on(text: &str) -> bool {
+    let first = tokens(text).iter().find(|token| !token.word.is_empty()).and_then(|token| token.cue());
+    matches!(first, Some(Cue::And | Cue::But | Cue::No | Cue::Not))
+}
+
 /// The keys after the text's last article or number, if that opens a new thing and does not change an old one:
 /// "large" from "a tea and a large", but nothing from "make it a large" or "a tea with a double shot".
 pub fn last_thing_begun(text: &str) -> Option<Vec<String>> {

@@ -1,5 +1,6 @@
 //! How far a transcript can be trusted, and what else might have been said.
 
+use understudy_english::spoken::{carries_on, changes_an_order};
 use understudy_wire::Hearing;
 
 use super::decoder::Impression;
@@ -24,6 +25,12 @@ const WORST_WORD: f32 = -6.0;
 const ONE_TALKER_PRIOR: f32 = 4.3;
 const ONE_TALKER_CLARITY: f32 = 3.3;
 const ONE_TALKER_NO_SPEECH: f32 = -12.0;
+
+/// The first few words are unclear when Whisper's chance for them is under this. The most that the rest alone can get
+/// beside them is too little to go ahead on.
+const UNCLEAR_OPENING: f32 = 0.25;
+const LONGEST_OPENING: usize = 5;
+const MOST_SHARE_WITHOUT_OPENING: f32 = 2.0;
 
 const MOST_RIVALS: usize = 3;
 const LEAST_RIVAL_SHARE: f32 = 0.03;
@@ -65,31 +72,63 @@ fn chance_from(log_odds: f32) -> f32 {
     1.0 / (1.0 + (-log_odds).exp())
 }
 
-/// The words, and the transcripts that differ from them in one word that matters.
-pub(super) fn hearing(transcript: &Transcript, chance: f32, vocabulary: &Vocabulary) -> Hearing {
-    let (mut confidence, mut swaps) = (chance, Vec::new());
+/// The words, and the transcripts that differ from them in a way that matters: the `others`, or one word changed.
+pub(super) fn hearing(
+    transcript: &Transcript,
+    others: &[(Transcript, f32)],
+    chance: f32,
+    vocabulary: &Vocabulary,
+) -> Hearing {
+    let words = transcript.text(None);
+    let mut swaps: Vec<(String, f32)> = others.iter().map(|(other, share)| (other.text(None), *share)).collect();
+    swaps.retain(|(other, _)| !vocabulary.agree(&words, other));
+    let mut confidence = chance / (1.0 + swaps.iter().map(|(_, share)| share).sum::<f32>());
     for (place, Word { chosen, rivals, .. }) in transcript.words.iter().enumerate() {
         let changes = rivals.iter().filter_map(|rival| {
             let text = change(chosen, rival, vocabulary)?;
-            Some((transcript.text(Some((place, &text))), (rival.score - chosen.score).exp()))
+            Some((transcript.text(Some((place, &text))), (rival.outlook() - chosen.outlook()).exp()))
         });
         let changes: Vec<(String, f32)> = changes.collect();
         confidence /= 1.0 + changes.iter().map(|(_, share)| share).sum::<f32>();
         swaps.extend(changes);
     }
+    if let Some((rest, share)) = without_unclear_opening(transcript, vocabulary) {
+        confidence /= 1.0 + share;
+        swaps.push((rest, share));
+    }
     swaps.retain(|&(_, share)| share >= LEAST_RIVAL_SHARE);
     swaps.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let rivals = swaps.into_iter().take(MOST_RIVALS).map(|(text, share)| (text, share * confidence)).collect();
-    Hearing { words: transcript.text(None), confidence, rivals }
+    let mut rivals: Vec<_> = swaps.into_iter().take(MOST_RIVALS).map(|(text, it)| (text, it * confidence)).collect();
+    let mut first = (words, confidence);
+    if let Some(likelier) = rivals.first_mut().filter(|rival| rival.1 > confidence) {
+        std::mem::swap(likelier, &mut first);
+    }
+    Hearing { words: first.0, confidence: first.1, rivals }
+}
+
+/// A guest's first words are often soft, and a misheard "could we get" can make a remark of an order. So where the
+/// words before the first that matters are unclear, the rest alone is a rival. Its share grows with the doubt.
+fn without_unclear_opening(transcript: &Transcript, vocabulary: &Vocabulary) -> Option<(String, f32)> {
+    let first = transcript.words.iter().position(|word| vocabulary.matters(&word.chosen.word()))?;
+    let (opening, rest) = transcript.words.split_at(first);
+    let chance = opening.iter().map(|word| word.chosen.heard).sum::<f32>().exp();
+    let is_plain = |word: &Word| {
+        let text = word.chosen.word();
+        !(word.punctuation.contains(['.', '?', '!']) || changes_an_order(&text) || carries_on(&text))
+    };
+    let may_go = chance < UNCLEAR_OPENING && first <= LONGEST_OPENING && rest.len() > 1 && opening.iter().all(is_plain);
+    let rest = Transcript { words: rest.to_vec(), ran_on: false };
+    may_go.then(|| (rest.text(None), (UNCLEAR_OPENING / chance).min(MOST_SHARE_WITHOUT_OPENING)))
 }
 
 /// What a rival would put in the place of the chosen word, if that matters. It may be a word more, or a word fewer.
 fn change(chosen: &Candidate, rival: &Candidate, vocabulary: &Vocabulary) -> Option<String> {
     let matters = |candidate: &Candidate| vocabulary.matters(&candidate.word());
     if rival.next_key == Some(chosen.key()) {
-        matters(rival).then(|| format!("{}{}", rival.text, chosen.text))
+        (matters(rival) || vocabulary.are_neighbours(&rival.key(), &chosen.key()))
+            .then(|| format!("{}{}", rival.text, chosen.text))
     } else if chosen.next_key == Some(rival.key()) {
-        matters(chosen).then(String::new)
+        (matters(chosen) || vocabulary.are_neighbours(&chosen.key(), &rival.key())).then(String::new)
     } else {
         (matters(chosen) || matters(rival)).then(|| rival.text.clone())
     }

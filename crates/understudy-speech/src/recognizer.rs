@@ -1,4 +1,4 @@
-//! One clip to words: the prompt, the window, and a second pass when the first is in doubt.
+//! One clip to words: the echo is taken out, the clip is encoded, and a transcript is written and judged.
 
 use std::time::{Duration, Instant};
 
@@ -6,28 +6,23 @@ use anyhow::Result;
 use understudy_meaning::Names;
 use understudy_wire::Hearing;
 
+use super::audio::without_reverb;
 use super::confidence::{chance_of_one_talker, chance_of_words, clarity, hearing, is_sentence};
 use super::decoder::Decoder;
 use super::search::Search;
 use super::tokens::Tokens;
 use super::vocabulary::Vocabulary;
-use super::{RATE, Whisper};
+use super::writing::{self, Length};
+use super::{RATE, Whisper, prompt};
 
-/// Whisper has room for 448 tokens, and the longest turn needs about 200.
-const LONGEST_PROMPT: usize = 220;
-/// After a bare list of names, Whisper hears a lone "no" as one more of them.
-const PROMPT_ENDING: &str = "What would you like? Yes. No. Stop. Anything else?";
 /// Whisper keeps the logits of every token in a batch, at 200 kB each.
 const PROMPT_BATCH: usize = 16;
 /// Whisper mishears a word that starts on the first sample.
-const SILENT_LEAD_IN: usize = RATE / 5;
-/// Whisper ends a transcript when it sees silence, and it loops in a window much shorter than this.
-const SILENT_TAIL: usize = RATE * 2 / 5;
+const SILENT_LEAD_IN: usize = RATE / 20;
+/// The silence after a clip, by which Whisper knows that it has ended.
+const SILENT_TAIL: usize = RATE * 3 / 10;
+/// Whisper loops in a window much shorter than this.
 const SHORTEST_WINDOW: usize = RATE * 320 / 100;
-const SECOND_PASS_TAIL: usize = 5 * RATE;
-/// A first pass that is less clear than this is tried again, unless it has next to no chance of being words.
-const SETTLED_CLARITY: f32 = -1.3;
-const LEAST_CHANCE: f32 = 0.05;
 /// Under this, the words are too unlikely to show.
 const LEGIBLE_CHANCE: f32 = 0.3;
 const LEGIBLE_SENTENCE_CHANCE: f32 = 0.12;
@@ -39,17 +34,11 @@ const PLAIN_LENGTH: usize = RATE * 3 / 2;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Effort {
     pub detecting: Duration,
+    pub removing_reverb: Duration,
     pub encoding: Duration,
     pub decoding: Duration,
-    pub second_passes: usize,
-}
-
-struct Pass {
-    hearing: Hearing,
-    /// The chance that the sound was speech and not noise.
-    chance: f32,
-    is_doubtful: bool,
-    is_sentence: bool,
+    /// Clips that were read. Doubt about who spoke makes it more than one for a turn.
+    pub readings: usize,
 }
 
 pub(super) struct Recognizer {
@@ -58,68 +47,62 @@ pub(super) struct Recognizer {
     prompt_length: usize,
     pub vocabulary: Vocabulary,
     pub effort: Effort,
-    /// Skips the second pass, even when the first is in doubt.
-    pub is_hurried: bool,
 }
 
 impl Recognizer {
     pub fn new(whisper: Whisper, names: &Names) -> Result<Self> {
-        let (tokens, vocabulary) = (whisper.tokens(), Vocabulary::of(&Names::default()));
-        let (prompt_length, effort, is_hurried) = Default::default();
-        let mut recognizer = Self { whisper, tokens, prompt_length, vocabulary, effort, is_hurried };
+        let tokens = whisper.tokens();
+        let (prompt_length, vocabulary, effort) = Default::default();
+        let mut recognizer = Self { whisper, tokens, prompt_length, vocabulary, effort };
         recognizer.learn(names)?;
         Ok(recognizer)
     }
 
-    /// Reads the menu to Whisper once, against silence. It stays in the decoder's cache for every turn, which steers
-    /// as well as a prompt that is read anew against each clip, and costs nothing.
+    /// Reads the menu to Whisper once, against a hiss, which steers better than silence does.
     pub fn learn(&mut self, names: &Names) -> Result<()> {
-        let (whisper, tokens, vocabulary) = (&mut self.whisper, &self.tokens, Vocabulary::of(names));
-        let names: Vec<&str> = vocabulary.names_for_prompt().take(LONGEST_PROMPT).collect();
-        let mut prompt = Vec::new();
-        if !names.is_empty() {
-            let ending = [tokens.spell("x.").split_off(1), tokens.spell(PROMPT_ENDING)].concat();
-            prompt = [vec![tokens.previous], tokens.spell(&format!("Menu: {}", names.join(", ")))].concat();
-            prompt.truncate(LONGEST_PROMPT - ending.len());
-            prompt.extend(ending);
-            whisper.encode(&[0.0; RATE], SHORTEST_WINDOW)?;
-        }
+        let vocabulary = Vocabulary::of(names);
+        let prompt = prompt::standing(&vocabulary.names_for_prompt(), &self.tokens);
+        let mut dice = fastrand::Rng::with_seed(0);
+        let hiss: Vec<f32> = (0..SHORTEST_WINDOW).map(|_| 0.4 * (dice.f32() - 0.5)).collect();
+        self.whisper.encode(&hiss, SHORTEST_WINDOW + RATE / 2)?;
         for (index, batch) in prompt.chunks(PROMPT_BATCH).enumerate() {
-            whisper.feed(batch, index * PROMPT_BATCH)?;
+            self.whisper.feed(batch, index * PROMPT_BATCH)?;
         }
         (self.prompt_length, self.vocabulary) = (prompt.len(), vocabulary);
         Ok(())
     }
 
-    /// `None` when the clip was nobody's turn. The contrast is how many decibels it stood above the room.
-    pub fn recognize(&mut self, clip: &[f32], contrast: f32) -> Result<Option<Hearing>> {
+    /// `None` when the clip was nobody's turn.
+    pub fn recognize(&mut self, clip: &[f32], loud_seconds: f32, contrast: f32) -> Result<Option<Hearing>> {
+        let length = Length { whole: clip.len() as f32 / RATE as f32, loud: loud_seconds };
+        self.encode(clip)?;
+        let started = Instant::now();
+        let (decoder, impression) = Decoder::open(&mut self.whisper, &self.tokens, self.prompt_length)?;
+        let mut search = Search { decoder, tokens: &self.tokens, vocabulary: &self.vocabulary };
+        let (transcript, others) = writing::write(&mut search, length)?;
+        self.effort.decoding += started.elapsed();
+        self.effort.readings += 1;
+
+        let chance = chance_of_words(&transcript, impression, contrast);
+        let trust = chance * chance_of_one_talker(&transcript, impression);
+        let hearing = hearing(&transcript, &others, trust, &self.vocabulary);
+        let steps = search.decoder.steps();
+        tracing::trace!(?length, steps, ?impression, clarity = clarity(&transcript), contrast, chance, ?hearing);
+        let is_legible = chance >= if is_sentence(&transcript) { LEGIBLE_SENTENCE_CHANCE } else { LEGIBLE_CHANCE };
+        let was_spoken = contrast >= PLAIN_CONTRAST && clip.len() >= PLAIN_LENGTH;
+        Ok(if is_legible { Some(hearing) } else { was_spoken.then(Hearing::default) })
+    }
+
+    fn encode(&mut self, clip: &[f32]) -> Result<()> {
+        let started = Instant::now();
+        let clip = without_reverb(clip)?;
+        let dried = Instant::now();
         let peak = clip.iter().fold(1e-4, |peak, sample| sample.abs().max(peak));
         let lead_in = std::iter::repeat_n(0.0, SILENT_LEAD_IN);
         let clip: Vec<f32> = lead_in.chain(clip.iter().map(|sample| sample * 0.5 / peak)).collect();
-        let mut best = self.pass(&clip, (clip.len() + SILENT_TAIL).max(SHORTEST_WINDOW), contrast)?;
-        if best.is_sentence && best.is_doubtful && best.chance >= LEAST_CHANCE && !self.is_hurried {
-            self.effort.second_passes += 1;
-            let second = self.pass(&clip, clip.len() + SECOND_PASS_TAIL, contrast)?;
-            best = if second.chance > best.chance { second } else { best };
-        }
-        let is_legible = best.chance >= if best.is_sentence { LEGIBLE_SENTENCE_CHANCE } else { LEGIBLE_CHANCE };
-        let was_spoken = contrast >= PLAIN_CONTRAST && clip.len() >= PLAIN_LENGTH;
-        Ok(if is_legible { Some(best.hearing) } else { was_spoken.then(Hearing::default) })
-    }
-
-    fn pass(&mut self, clip: &[f32], window: usize, contrast: f32) -> Result<Pass> {
-        let started = Instant::now();
-        self.whisper.encode(clip, window)?;
-        let encoded = Instant::now();
-        let (decoder, impression) = Decoder::open(&mut self.whisper, &self.tokens, self.prompt_length)?;
-        let search = Search { decoder, tokens: &self.tokens, vocabulary: &self.vocabulary };
-        let transcript = search.transcribe(clip.len() as f32 / RATE as f32)?;
-        self.effort.encoding += encoded - started;
-        self.effort.decoding += encoded.elapsed();
-        let chance = chance_of_words(&transcript, impression, contrast);
-        let hearing = hearing(&transcript, chance * chance_of_one_talker(&transcript, impression), &self.vocabulary);
-        tracing::trace!(?impression, clarity = clarity(&transcript), contrast, chance, ?hearing);
-        let is_doubtful = transcript.ran_on || clarity(&transcript) < SETTLED_CLARITY;
-        Ok(Pass { is_doubtful, is_sentence: is_sentence(&transcript), chance, hearing })
+        self.whisper.encode(&clip, (clip.len() + SILENT_TAIL).max(SHORTEST_WINDOW))?;
+        self.effort.removing_reverb += dried - started;
+        self.effort.encoding += dried.elapsed();
+        Ok(())
     }
 }

@@ -1,4 +1,4 @@
-//! Writes a transcript word by word, weighing what Whisper hears against what a guest is likely to say.
+//! Finds the next word, weighing what Whisper hears against what a guest is likely to say.
 //!
 //! Where Whisper is certain this costs what a greedy search does. Where it is not, each rival word is spelled out to
 //! its end and followed one word further before one is chosen.
@@ -8,8 +8,8 @@ use understudy_english::spoken::keys;
 
 use super::decoder::Decoder;
 use super::tokens::{Kind, Token, Tokens};
-use super::transcript::{Candidate, Transcript, Word, is_looping};
-use super::vocabulary::{Position, Vocabulary};
+use super::transcript::Candidate;
+use super::vocabulary::{FUNCTION_WORD, Position, Vocabulary};
 
 /// A word is a rival when its score is within this many nats of the best.
 const MARGIN: f32 = 3.0;
@@ -19,14 +19,6 @@ const MOST_BRANCHES: usize = 24;
 const MOST_UNKNOWN_BRANCHES: usize = 2;
 const MOST_STEPS_FOR_A_WORD: usize = 10;
 const LONGEST_WORD: usize = 6;
-/// Limits for each second of sound. Nobody speaks more tokens than this. Only noise uses up the decoder steps, and after
-/// that rival words are no longer followed.
-const TOKENS_A_SECOND: f32 = 8.0;
-const STEPS_A_SECOND: f32 = 10.0;
-const SPARE_TOKENS: usize = 8;
-const SPARE_STEPS: usize = 10;
-/// The longest clip that may hold just one word, counting the quiet before and after it.
-const LONE_WORD_SECONDS: f32 = 1.7;
 
 pub(super) struct Search<'a> {
     pub decoder: Decoder<'a>,
@@ -35,41 +27,15 @@ pub(super) struct Search<'a> {
 }
 
 impl Search<'_> {
-    pub fn transcribe(mut self, seconds: f32) -> Result<Transcript> {
-        let (mut written, mut words) = (Vec::new(), Vec::<Word>::new());
-        while written.len() < SPARE_TOKENS + (seconds * TOKENS_A_SECOND) as usize {
-            if let Some(mark) = self.mark_after(&written)? {
-                let Some(last) = words.last_mut().filter(|_| self.tokens.kind(mark) != Kind::End) else {
-                    return Ok(Transcript::without_repeats(words, false));
-                };
-                last.punctuation.push_str(&self.tokens.text(&[mark]));
-                if is_looping(&words) {
-                    return Ok(Transcript::without_repeats(words, false));
-                }
-                written.push(mark);
-                continue;
-            }
-            let previous = words.last().map(|word| word.chosen.key()).unwrap_or_default();
-            let place = if words.is_empty() && seconds < LONE_WORD_SECONDS {
-                Position::Alone
-            } else {
-                Position::After(&previous)
-            };
-            let has_time = self.decoder.steps() < SPARE_STEPS + (seconds * STEPS_A_SECOND) as usize;
-            let mut rivals = self.words_after(&written, place, if has_time { MARGIN } else { 0.0 })?;
-            self.look_ahead(&written, &mut rivals)?;
-            if rivals.is_empty() {
-                break;
-            }
-            let chosen = rivals.remove(0);
-            written.extend(&chosen.tokens);
-            words.push(Word { chosen, rivals, punctuation: String::new() });
-        }
-        Ok(Transcript::without_repeats(words, true))
+    /// The best next word, and its rivals if there is time for them.
+    pub fn next_words(&mut self, written: &[Token], place: Position, has_time: bool) -> Result<Vec<Candidate>> {
+        let mut rivals = self.words_after(written, place, if has_time { MARGIN } else { 0.0 })?;
+        self.look_ahead(written, &mut rivals)?;
+        Ok(rivals)
     }
 
     /// The next token, if it is punctuation or the end. The vocabulary's bonuses are left out, or they would invent words.
-    fn mark_after(&mut self, written: &[Token]) -> Result<Option<Token>> {
+    pub fn mark_after(&mut self, written: &[Token]) -> Result<Option<Token>> {
         let (next, is_joined) = (self.decoder.after(written)?, self.may_join(written));
         let mut likeliest = next.tokens.iter().map(|&(token, _)| (token, self.tokens.kind(token)));
         let first = likeliest.find(|&(_, kind)| kind != Kind::ContinuesWord || is_joined);
@@ -132,7 +98,7 @@ impl Search<'_> {
                 text,
                 heard,
                 score: heard + bonus,
-                next_key: None,
+                ..Candidate::default()
             })
         };
         fitting.enumerate().filter_map(branch).collect()
@@ -152,10 +118,15 @@ impl Search<'_> {
         }
         // Backwards, so that Whisper's cache is left holding the likeliest.
         for rival in rivals.iter_mut().rev() {
-            let (score, next_key) = self.best_after([written, &rival.tokens].concat(), &rival.key())?;
-            (rival.score, rival.next_key) = (rival.score + score, next_key);
+            (rival.ahead, rival.next_key) = self.best_after([written, &rival.tokens].concat(), &rival.key())?;
         }
-        rivals.sort_by(|a, b| b.score.total_cmp(&a.score));
+        // Where one rival leads to another, as "cold" does to "milk", it would then go on as that one does.
+        let aheads: Vec<(String, f32)> = rivals.iter().map(|rival| (rival.key(), rival.ahead)).collect();
+        for rival in rivals.iter_mut() {
+            let skipping = aheads.iter().find(|(key, _)| rival.next_key.as_ref() == Some(key) && *key != rival.key());
+            rival.ahead += skipping.map_or(0.0, |(_, ahead)| ahead - FUNCTION_WORD);
+        }
+        rivals.sort_by(|a, b| b.outlook().total_cmp(&a.outlook()));
         Ok(())
     }
 
@@ -178,8 +149,7 @@ impl Search<'_> {
         written.extend(self.mark_after(&written)?.filter(is_slight));
         if let Some(mark) = self.mark_after(&written)? {
             let next = self.decoder.after(&written)?;
-            let chance = next.tokens.iter().find(|&&(token, _)| token == mark).map_or(0.0, |&(_, chance)| chance);
-            return Ok((chance - next.boundary + self.vocabulary.bonus_for_stopping(key), None));
+            return Ok((next.chance_of(mark) - next.boundary + self.vocabulary.bonus_for_stopping(key), None));
         }
         let words = self.words_after(&written, Position::After(key), 0.0)?;
         Ok(words.first().map_or((-MARGIN, None), |word| (word.score, Some(word.key()))))

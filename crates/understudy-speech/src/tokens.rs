@@ -25,10 +25,13 @@ pub(super) struct Tokens {
     /// Opens a transcript, and is followed by a language or by `no_speech`.
     pub start: Token,
     pub no_speech: Token,
+    pub end: Token,
     /// English is the first. A model that knows only English has none.
     pub languages: std::ops::Range<Token>,
-    /// What follows `start` to ask for English without timestamps.
+    /// After `start`, asks for English words as they are said. A model that knows only English needs none.
     pub task: Vec<Token>,
+    /// The last token before the words.
+    pub no_timestamps: Token,
 }
 
 impl Tokens {
@@ -36,19 +39,17 @@ impl Tokens {
         let spelling = |token| context.token_to_bytes(token).unwrap_or_default().into();
         let spellings: Vec<Box<[u8]>> = (0..context.token_eot()).map(spelling).collect();
         let english = context.token_lang(0);
-        let (languages, task) = if context.is_multilingual() {
-            (english..context.token_translate(), vec![english, context.token_transcribe(), context.token_not()])
-        } else {
-            (english..english, vec![context.token_not()])
-        };
+        let languages = english..if context.is_multilingual() { context.token_translate() } else { english };
         Self {
             kinds: spellings.iter().map(|spelling| kind_of(spelling)).chain([Kind::End]).collect(),
             spellings,
             previous: context.token_prev(),
             start: context.token_sot(),
             no_speech: context.token_nosp(),
+            end: context.token_eot(),
             languages,
-            task,
+            no_timestamps: context.token_not(),
+            task: if context.is_multilingual() { vec![english, context.token_transcribe()] } else { Vec::new() },
         }
     }
 

@@ -14,11 +14,16 @@ pub(super) struct Candidate {
     pub heard: f32,
     /// Whisper's log chance plus the vocabulary's bonus.
     pub score: f32,
-    /// The key of the word that would come next, if that was looked at.
+    /// The score and the key of the word that would come next, if that was looked at.
+    pub ahead: f32,
     pub next_key: Option<String>,
 }
 
 impl Candidate {
+    pub fn outlook(&self) -> f32 {
+        self.score + self.ahead
+    }
+
     pub fn word(&self) -> String {
         self.text.trim().to_lowercase()
     }
@@ -81,6 +86,7 @@ fn repeated_ending(words: &[Word], times: usize) -> Option<usize> {
         let run = &words[words.len() - times * length..];
         let is_same = run.iter().zip(&run[length..]).all(|(a, b)| a.chosen.key() == b.chosen.key());
         let is_list = ["and", "plus", "another"].contains(&run[0].chosen.word().as_str())
+            && run.len() < words.len()
             && !run[length - 1].punctuation.contains('.');
         is_same && (times > 2 || !is_list)
     })

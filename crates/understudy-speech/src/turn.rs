@@ -6,54 +6,46 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
+use super::talker::{self, Frame};
 use super::{FRAME, frames};
 
 /// A frame at least this likely to be speech is voiced; just after another, the lower figure is enough.
 const ONSET_CHANCE: f32 = 0.5;
 const SUSTAIN_CHANCE: f32 = 0.35;
-/// The detector is seldom this certain of babble.
-const CERTAIN_CHANCE: f32 = 0.95;
 
-// Levels, in decibels.
-/// A turn starts with a voiced frame this far above the room.
+/// A turn starts with a voiced frame this many decibels above the room.
 const LEAST_CONTRAST: f32 = 9.0;
-/// A voiced frame is the guest's when it is this far above the room, and no further than this below the loudest.
-const ABOVE_ROOM: f32 = 5.0;
-const BELOW_PEAK: f32 = 22.0;
-/// The same for a guest who trails off, when the detector is certain.
-const ABOVE_ROOM_IF_CERTAIN: f32 = 2.0;
-const BELOW_PEAK_IF_CERTAIN: f32 = 30.0;
-/// A frame this near the loudest is the guest's, however loud the room.
-const NEAR_PEAK: f32 = 9.0;
+/// A sound that is less than this above the room is only the room.
+const ROOM_WAVER: f32 = 1.5;
 const SILENCE: f32 = -120.0;
 
 /// The room's level is the one that this share of its latest frames are under.
 const ROOM_SHARE: f32 = 0.3;
 const ROOM_MEMORY: usize = frames(9600);
 const LEAST_ROOM_MEMORY: usize = frames(800);
-/// Kept before the guest's first frame and after the last voiced one, for soft sounds.
-const PRE_ROLL: usize = frames(384);
-const POST_ROLL: usize = frames(192);
-/// How long voiced sound is followed after the guest's last frame.
-const LONGEST_TAIL: usize = frames(480);
+/// Kept before the guest's first frame and after their last, for soft sounds.
+const PRE_ROLL: usize = frames(288);
+const POST_ROLL: usize = frames(224);
+/// A voice that is hardly above the room sinks into it at the end, so more is kept.
+const FAINT_CONTRAST: f32 = 14.0;
+const FAINT_POST_ROLL: usize = frames(576);
 /// What is kept while no turn has started, since its first words may be too soft to start it.
 const LOOK_BACK: usize = frames(4000);
 pub(super) const CLOSING_SILENCE: usize = frames(700);
-
-#[derive(Clone, Copy)]
-struct Frame {
-    level: f32,
-    chance: f32,
-    is_voiced: bool,
-}
 
 /// Where a guest's speech lies.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Speech {
     /// The samples that are worth recognizing. Until the pause is long enough, it ends beyond those that there are.
     pub clip: Range<usize>,
-    /// Frames since the guest's last.
+    /// The same with the softer speech beside it that may be the guest's too.
+    pub wide: Range<usize>,
+    /// Frames since the last of that.
     pub pause: usize,
+    /// The sample at which the guest's own speech ends.
+    pub last_sound: usize,
+    /// How loud the voice is, in decibels.
+    pub level: f32,
     /// How many decibels the loudest frame is above the room.
     pub contrast: f32,
 }
@@ -75,14 +67,14 @@ pub(super) struct Turn {
     room: VecDeque<f32>,
     /// Sound before this frame is never cut off the start, since it was known to be the guest's.
     kept_from: Option<usize>,
+    /// Every phrase until the turn is cleared is part of it.
+    spans_pauses: bool,
 }
 
 impl Turn {
     pub fn push(&mut self, samples: &[f32; FRAME], chance: f32) {
-        let mean = samples.iter().sum::<f32>() / FRAME as f32;
-        let power = samples.iter().map(|sample| (sample - mean).powi(2)).sum::<f32>() / FRAME as f32;
-        self.powers = [self.powers[1], self.powers[2], power];
-        let level = (10.0 * (self.powers.iter().sum::<f32>() / 3.0).log10()).max(SILENCE);
+        self.powers = [self.powers[1], self.powers[2], power(samples)];
+        let level = decibels(self.powers.iter().sum::<f32>() / 3.0);
         // One frame alone is a click, so a run is voiced from its second frame, and its first with it.
         let last = self.frames.last_mut().filter(|last| last.is_voiced || last.chance >= ONSET_CHANCE);
         let is_voiced = last.filter(|_| chance >= SUSTAIN_CHANCE).map(|last| last.is_voiced = true).is_some();
@@ -104,9 +96,14 @@ impl Turn {
         *self = Self { room: std::mem::take(&mut self.room), ..Self::default() };
     }
 
-    /// Holds on to the start of the speech so far, however long the pause after it.
-    pub fn keep(&mut self, speech: &Speech) {
-        self.kept_from = Some(speech.clip.start / FRAME);
+    /// Holds on to the sound from this sample on, however long its pauses.
+    pub fn keep(&mut self, start: usize) {
+        self.kept_from = Some(start / FRAME);
+        self.span_pauses();
+    }
+
+    pub fn span_pauses(&mut self) {
+        self.spans_pauses = true;
     }
 
     pub fn samples(&self) -> &[f32] {
@@ -115,26 +112,42 @@ impl Turn {
 
     /// Judged anew each time: a louder voice shows that what came before it was only the room.
     pub fn speech(&self) -> Option<Speech> {
-        let voiced = || self.frames.iter().enumerate().filter(|(_, frame)| frame.is_voiced);
-        let (loudest, &Frame { level: peak, .. }) = voiced().max_by(|a, b| a.1.level.total_cmp(&b.1.level))?;
         let room = self.room_level();
-        let is_guest = |frame: &Frame| {
-            let (above, below) = match frame.chance {
-                CERTAIN_CHANCE.. => (ABOVE_ROOM_IF_CERTAIN, BELOW_PEAK_IF_CERTAIN),
-                _ => (ABOVE_ROOM, BELOW_PEAK),
-            };
-            frame.level >= (room + above).max(peak - below).min(peak - NEAR_PEAK)
+        let talker = talker::find(&self.frames, room, if self.spans_pauses { usize::MAX } else { CLOSING_SILENCE })?;
+        let contrast = talker.peak - room;
+        let post_roll = if contrast < FAINT_CONTRAST { FAINT_POST_ROLL } else { POST_ROLL };
+        let samples = |frames: &Range<usize>| {
+            let start = frames.start.saturating_sub(PRE_ROLL).min(self.kept_from.unwrap_or(usize::MAX));
+            start * FRAME..(frames.end + post_roll) * FRAME
         };
-        let guest: Vec<usize> = voiced().filter(|(_, frame)| is_guest(frame)).map(|(index, _)| index).collect();
-        let after_gap = guest.windows(2).rfind(|pair| pair[1] <= loudest && pair[1] - pair[0] > CLOSING_SILENCE);
-        let start = after_gap.map_or(*guest.first()?, |pair| pair[1]).saturating_sub(PRE_ROLL);
-        let last = *guest.last()?;
-        let (tail, _) = voiced().rfind(|&(index, _)| index <= last + LONGEST_TAIL)?;
         Some(Speech {
-            clip: self.kept_from.map_or(start, |kept| kept.min(start)) * FRAME..(tail + 1 + POST_ROLL) * FRAME,
-            pause: self.frames.len() - 1 - last,
-            contrast: peak - room,
+            clip: samples(&talker.near),
+            wide: samples(&talker.wide),
+            pause: self.frames.len() - talker.wide.end,
+            last_sound: talker.near.end * FRAME,
+            level: talker.level,
+            contrast,
         })
+    }
+
+    /// The levels of the frames in a clip at which a voice is near its loudest there.
+    pub fn loud_levels(&self, clip: &Range<usize>) -> Vec<f32> {
+        let frames = self.frames.iter().take(clip.end / FRAME).skip(clip.start / FRAME);
+        let mut levels: Vec<f32> = frames.filter(|frame| frame.is_voiced).map(|frame| frame.level).collect();
+        let least = talker::level_of(levels.iter().copied()) - talker::LOUD_RANGE;
+        levels.retain(|&level| level >= least);
+        levels
+    }
+
+    /// Whether a frame is plainly no more than the room, so that the detector need not be asked about it.
+    pub fn is_only_room(&self, samples: &[f32; FRAME]) -> bool {
+        self.frames.last().is_some_and(|last| last.chance < SUSTAIN_CHANCE)
+            && decibels(power(samples)) < self.room_level() + ROOM_WAVER
+    }
+
+    /// The level of the loudest voice so far.
+    pub fn loudest_voice(&self) -> f32 {
+        talker::level_of(self.frames.iter().filter(|frame| frame.is_voiced).map(|frame| frame.level))
     }
 
     /// Whether the room has been heard for long enough to tell a guest from it.
@@ -150,4 +163,13 @@ impl Turn {
         let rank = (levels.len() as f32 * ROOM_SHARE) as usize;
         *levels.select_nth_unstable_by(rank, f32::total_cmp).1
     }
+}
+
+fn power(samples: &[f32; FRAME]) -> f32 {
+    let mean = samples.iter().sum::<f32>() / FRAME as f32;
+    samples.iter().map(|sample| (sample - mean).powi(2)).sum::<f32>() / FRAME as f32
+}
+
+fn decibels(power: f32) -> f32 {
+    (10.0 * power.log10()).max(SILENCE)
 }

@@ -6,18 +6,19 @@ use std::ops::Bound;
 use understudy_english::spoken::{Familiarity, familiarity, keys, last_thing_begun, trails_off};
 use understudy_english::words;
 use understudy_meaning::Names;
+use understudy_wire::VisitId;
 
 // How much likelier a word is at a kiosk than Whisper thinks, in nats. Ordinary words get something too, so that a
 // guest who asks for what the menu lacks is not heard as asking for a sound-alike.
 const MENU_WORD: f32 = 3.25;
 /// Long words are the rare ones, which Whisper would sooner write as two short ones.
 const EACH_LETTER_PAST_FIVE: f32 = 0.4;
-const FUNCTION_WORD: f32 = 3.0;
+pub(super) const FUNCTION_WORD: f32 = 3.0;
 const ORDINARY_WORD: f32 = 2.0;
 const LONE_ANSWER: f32 = 5.0;
-/// More for a word that carries on a name, though less if it is a function word, which Whisper expects anyway.
+/// More for a word that carries on a name, though less beside a function word, which comes beside anything.
 const NEXT_IN_NAME: f32 = 3.0;
-const FUNCTION_WORD_NEXT_IN_NAME: f32 = 1.0;
+const SLIGHTLY_NEXT_IN_NAME: f32 = 1.0;
 /// Less for one that leaves a name half said, and for the same word twice.
 const BROKEN_NAME: f32 = -1.5;
 const REPEATED_WORD: f32 = -3.0;
@@ -31,6 +32,8 @@ const FIXED_ANSWERS: [&str; 3] = ["yes", "no", "stop"];
 pub struct Hints {
     /// The texts of the options that context offers.
     pub expected: Vec<String>,
+    /// The visit whose guest is being served, if one is.
+    pub visit: Option<VisitId>,
 }
 
 /// Where in a turn a word comes.
@@ -84,15 +87,21 @@ impl Vocabulary {
         self.expected = hints.expected.iter().map(|text| keys(text)).collect();
     }
 
-    /// The names that are worth teaching. Long options made of plain words, such as "a drop of lemon", are left out:
-    /// Whisper can spell them anyway, and would recite them in place of an order that it finds hard.
-    pub fn names_for_prompt(&self) -> impl Iterator<Item = &str> {
+    /// The names that are worth teaching. An option is left out if it adds only plain words to shorter names, as "a drop
+    /// of lemon" does: Whisper can spell it anyway, and would recite it in place of an order that it finds hard.
+    pub fn names_for_prompt(&self) -> Vec<String> {
+        let mut by_length: Vec<&String> = self.names.iter().collect();
+        by_length.sort_by_key(|name| words(name).len());
+        let mut taught = HashSet::new();
         let is_worth_listing = |name: &&String| {
-            let is_rare = |word: &String| familiarity(word) == Familiarity::Unknown;
-            let is_item = keys(name).last().is_some_and(|key| self.item_keys.contains(key));
-            words(name).len() <= 2 || is_item || words(name).iter().any(is_rare)
+            let (words, keys) = (words(name), keys(name));
+            let is_short = words.len() <= 2 && !words.iter().any(|word| is_small_word(word));
+            let new_words =
+                words.iter().filter(|&word| familiarity(word) == Familiarity::Unknown && taught.insert(word.clone()));
+            new_words.count() > 0 || is_short || keys.last().is_some_and(|key| self.item_keys.contains(key))
         };
-        self.names.iter().filter(is_worth_listing).map(String::as_str)
+        let listed: HashSet<&String> = by_length.into_iter().filter(is_worth_listing).collect();
+        self.names.iter().filter(|name| listed.contains(name)).cloned().collect()
     }
 
     /// What to add to the logarithm of a word's chance.
@@ -111,13 +120,18 @@ impl Vocabulary {
         };
         match place {
             Position::Alone if FIXED_ANSWERS.contains(&word) => LONE_ANSWER,
-            Position::After(previous) if self.pairs.contains(&(previous.to_owned(), first.clone())) => {
-                by_itself + if is_slight { FUNCTION_WORD_NEXT_IN_NAME } else { NEXT_IN_NAME }
+            Position::After(previous) if self.are_neighbours(previous, first) => {
+                by_itself + if is_slight || is_small_word(previous) { SLIGHTLY_NEXT_IN_NAME } else { NEXT_IN_NAME }
             }
             Position::After(previous) if previous == first && is_on_menu => by_itself + REPEATED_WORD,
             Position::After(previous) if self.is_half_a_name(previous) => by_itself + BROKEN_NAME,
             _ => by_itself,
         }
+    }
+
+    /// Whether one key follows the other in some name.
+    pub fn are_neighbours(&self, before: &str, after: &str) -> bool {
+        self.pairs.contains(&(before.to_owned(), after.to_owned()))
     }
 
     /// What a full stop gets in place of a word's bonus, so that the two can be compared.
@@ -145,6 +159,12 @@ impl Vocabulary {
         }
     }
 
+    /// Whether two transcripts have the same words that matter.
+    pub fn agree(&self, one: &str, other: &str) -> bool {
+        let telling = |text| words(text).into_iter().filter(|word| self.matters(word)).flat_map(|word| keys(&word));
+        telling(one).eq(telling(other))
+    }
+
     /// Whether a guest who pauses after these words plainly has more to say.
     pub fn is_unfinished(&self, text: &str) -> bool {
         let names_item = |keys: &[String]| keys.iter().any(|key| self.item_keys.contains(key));
@@ -167,9 +187,13 @@ fn is_slight(word: &str, familiarity: Familiarity) -> bool {
     matches!(familiarity, Familiarity::Function | Familiarity::Number) && word.len() <= LONGEST_SLIGHT_WORD
 }
 
+/// Slight, and no number.
+fn is_small_word(word: &str) -> bool {
+    familiarity(word) == Familiarity::Function && word.len() <= LONGEST_SLIGHT_WORD
+}
+
 #[cfg(test)]
 mod tests {
-
     use super::*;
 
     fn vocabulary() -> Vocabulary {
@@ -189,8 +213,15 @@ mod tests {
         {
             assert!(!vocabulary.is_unfinished(text), "{text}");
         }
-        vocabulary.expect(&Hints { expected: vec!["Large, please.".to_owned()] });
+        vocabulary.expect(&Hints { expected: vec!["Large, please.".to_owned()], visit: None });
         assert!(!vocabulary.is_unfinished("A large"));
+    }
+
+    #[test]
+    fn the_prompt_leaves_out_an_option_that_only_rewords_another() {
+        let qualifiers = ["a drop of tahini", "tahini", "a dash of yuzu"].map(String::from).into();
+        let vocabulary = Vocabulary::of(&Names { things: vec!["soup of the day".to_owned()], qualifiers });
+        assert_eq!(vocabulary.names_for_prompt(), ["soup of the day", "tahini", "a dash of yuzu"]);
     }
 
     #[test]

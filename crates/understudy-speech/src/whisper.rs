@@ -43,7 +43,7 @@ impl Whisper {
     }
 
     /// What whisper.cpp does when left to its defaults, with a greedy search: the baseline for `bench`.
-    pub fn transcribe_as_stock(&mut self, samples: &[f32]) -> Result<String> {
+    pub fn transcribe_plainly(&mut self, samples: &[f32]) -> Result<String> {
         self.state.full(self.parameters(), samples)?;
         Ok(self.state.as_iter().map(|segment| segment.to_string()).collect())
     }
@@ -63,8 +63,8 @@ impl Whisper {
         }
         // Only `full` can set the window, so it is run as far as the spectrogram and stopped there.
         let mut parameters = self.parameters();
-        // ggml's dot products take 32 values at a time, and any that are left over one by one.
-        let positions = window.div_ceil(SAMPLES_PER_POSITION).next_multiple_of(32);
+        // ggml's tiled matrix kernels need whole tiles.
+        let positions = window.div_ceil(SAMPLES_PER_POSITION).next_multiple_of(8);
         parameters.set_audio_ctx((positions as i32).min(self.context.n_audio_ctx()));
         // SAFETY: the callback touches none of its arguments.
         unsafe { parameters.set_start_encoder_callback(Some(stop)) };
@@ -72,15 +72,16 @@ impl Whisper {
         Ok(self.state.encode(0, self.threads)?)
     }
 
-    /// Puts tokens from a position on, in place of whatever was there and after.
-    pub(super) fn feed(&mut self, tokens: &[Token], position: usize) -> Result<()> {
-        Ok(self.state.decode(tokens, position, self.threads)?)
-    }
-
-    /// Puts one token, and gives the logits of the next.
-    pub(super) fn step(&mut self, token: Token, position: usize) -> Result<&[f32]> {
-        self.feed(&[token], position)?;
-        Ok(self.state.get_logits()?)
+    /// Puts tokens from a position on, in place of whatever was there and after, and gives the logits of the next.
+    #[expect(unsafe_code)]
+    pub(super) fn feed(&mut self, tokens: &[Token], position: usize) -> Result<&[f32]> {
+        anyhow::ensure!(!tokens.is_empty(), "there is nothing to decode");
+        self.state.decode(tokens, position, self.threads)?;
+        let first = self.state.get_logits()?;
+        let last = first.as_ptr().addr() + (tokens.len() - 1) * size_of_val(first);
+        // SAFETY: whisper.cpp keeps a row of logits for each token and fills the last, though whisper-rs shows only the
+        // first. The rows stay until the next call, which the borrow of `self` holds off.
+        Ok(unsafe { std::slice::from_raw_parts(std::ptr::with_exposed_provenance(last), first.len()) })
     }
 
     pub(super) fn tokens(&self) -> Tokens {

@@ -18,6 +18,14 @@ impl Hearing {
         Self { words: words.to_owned(), confidence: 1.0, ..Self::default() }
     }
 
+    /// The same transcripts, each trusted by this share of what it was.
+    #[must_use]
+    pub fn scaled(mut self, share: f32) -> Self {
+        self.confidence *= share;
+        self.rivals.iter_mut().for_each(|(_, confidence)| *confidence *= share);
+        self
+    }
+
     /// Each transcript with its confidence, the likeliest first.
     pub fn all(&self) -> impl Iterator<Item = (&str, f32)> {
         let rivals = self.rivals.iter().map(|(words, confidence)| (words.as_str(), *confidence));

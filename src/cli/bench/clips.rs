@@ -1,8 +1,8 @@
 //! Synthesized turns on any menu, and a noisy room to say them in.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use understudy_english::phrase;
 use understudy_menu::{Line, Menu, Picked};
 use understudy_speech::Voice;
@@ -19,12 +19,22 @@ pub struct Clip {
     /// What was said, if that is known.
     pub words: Option<String>,
     pub samples: Vec<f32>,
+    /// Where a recording is.
+    pub path: Option<PathBuf>,
 }
 
-impl Clip {
-    pub fn read(path: &Path) -> Result<Self> {
-        Ok(Self { group: "recorded", words: None, samples: read_wav(path)? })
+/// A recording, or every WAV file in a folder.
+pub fn read(path: &Path) -> Result<Vec<Clip>> {
+    let mut paths = vec![path.to_owned()];
+    if path.is_dir() {
+        let entries = path.read_dir().with_context(|| format!("cannot read {}", path.display()))?;
+        paths = entries.map(|entry| Ok(entry?.path())).collect::<Result<_>>()?;
+        paths.retain(|path| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("wav")));
+        paths.sort();
+        ensure!(!paths.is_empty(), "{} has no WAV files", path.display());
     }
+    let read = |path: PathBuf| Ok(Clip { group: "recorded", words: None, samples: read_wav(&path)?, path: Some(path) });
+    paths.into_iter().map(read).collect()
 }
 
 /// Short answers, orders of one and two lines, and the same orders in a noisy room.
@@ -33,7 +43,7 @@ pub fn synthesize(voice: &mut Voice, menu: &Menu) -> Result<Vec<Clip>> {
     let mut clips = Vec::new();
     for words in SHORT_TURNS {
         let samples = [silence(0.5), say(voice, words)?, silence(1.0)].concat();
-        clips.push(Clip { group: "short", words: Some(words.to_owned()), samples });
+        clips.push(Clip { group: "short", words: Some(words.to_owned()), samples, path: None });
     }
     let room = babble(voice, 12.0)?;
     for (index, opening) in OPENINGS.iter().cycle().take(ORDERS).enumerate() {
@@ -42,8 +52,8 @@ pub fn synthesize(voice: &mut Voice, menu: &Menu) -> Result<Vec<Clip>> {
         let words = format!("{opening} {wanted}.");
         let samples = [silence(1.5), say(voice, &words)?, silence(1.0)].concat();
         let noisy = mix(&samples, &room[dice.usize(..room.len() / 2)..], NOISY_ROOM);
-        clips.push(Clip { group: "long", words: Some(words.clone()), samples });
-        clips.push(Clip { group: "noisy", words: Some(words), samples: noisy });
+        clips.push(Clip { group: "long", words: Some(words.clone()), samples, path: None });
+        clips.push(Clip { group: "noisy", words: Some(words), samples: noisy, path: None });
     }
     clips.sort_by_key(|clip| ["short", "long"].iter().position(|&group| group == clip.group).unwrap_or(usize::MAX));
     Ok(clips)

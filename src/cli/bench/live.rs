@@ -1,4 +1,4 @@
-//! The live threads, fed in real time: how long after the closing silence the options are there, and the idle load.
+//! The live threads, fed in real time: how long a guest waits for the options and the reply, and the idle load.
 
 use std::io::Write;
 use std::sync::Arc;
@@ -7,7 +7,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use understudy_speech::audio::{Played, RATE, Source};
-use understudy_speech::{Ears, Noticed};
+use understudy_speech::{Ears, Noticed, Voice, sentences};
+use understudy_visit::Input;
 use understudy_wire::Hearing;
 
 use super::clips::{Clip, silence};
@@ -16,6 +17,7 @@ use super::{new_visit, options, percentile};
 use crate::runtime::{HearingEvent, Listener, ListenerSettings, Offline};
 
 const EMPTY_ROOM_SECONDS: f32 = 10.0;
+const MOST_CLIPS: usize = 14;
 const HISS: f32 = 0.004;
 const PATIENCE: Duration = Duration::from_secs(120);
 
@@ -63,51 +65,57 @@ impl Rig {
     }
 }
 
+/// Plays the first few clips, each as the first turn of a visit.
 pub fn report(
     kiosk: &mut Offline,
     mut ears: Ears,
+    voice: &mut Voice,
     clips: &[Clip],
-    stock: Option<Duration>,
     out: &mut impl Write,
 ) -> Result<()> {
     let mut sound = silence(EMPTY_ROOM_SECONDS);
-    sound.extend(clips.iter().filter(|clip| clip.group != "noisy").flat_map(|clip| &clip.samples));
+    sound.extend(clips.iter().take(MOST_CLIPS).flat_map(|clip| &clip.samples));
     let mut dice = fastrand::Rng::with_seed(0);
     let sound: Arc<[f32]> = sound.iter().map(|sample| sample + HISS * (dice.f32() - 0.5)).collect();
     ears.expect(new_visit(kiosk)?);
-    let closings = closings(&mut ears, &sound)?;
+    let last_sounds = last_sounds(&mut ears, &sound)?;
     eprintln!("Listening to {} seconds of sound in real time", sound.len() / RATE as usize);
 
     let (time_before, rig) = (processor_time()?, Rig::start(ears, sound));
     let started = rig.started;
     std::thread::sleep(Duration::from_secs_f32(EMPTY_ROOM_SECONDS));
     let idle_load = (processor_time()? - time_before).div_duration_f32(started.elapsed());
-    let mut delays = Vec::new();
-    for closing in closings {
-        options(kiosk, rig.next_turn()?)?;
-        delays.push(started.elapsed().saturating_sub(closing));
+    let (mut to_options, mut to_reply) = (Vec::new(), Vec::new());
+    for last_sound in last_sounds {
+        let hearing = rig.next_turn()?;
+        let Some(last_sound) = last_sound.filter(|_| hearing.is_some()) else { continue };
+        let answer = options(kiosk, hearing)?;
+        to_options.push(started.elapsed().saturating_sub(last_sound));
+        let countdown = kiosk.kiosk.view().proceeds_in_ms.map(Duration::from_millis);
+        if let Some(countdown) = countdown.or(answer.sure.then_some(Duration::ZERO)) {
+            let replies = kiosk.send(Input::Choose { index: 0, turn: None })?.replies;
+            sentences(&replies.join(" ")).first().map(|first| voice.speak(first)).transpose()?;
+            to_reply.push(started.elapsed().saturating_sub(last_sound) + countdown);
+        }
         new_visit(kiosk)?;
     }
 
-    let [median, slow] = [50, 95].map(|percent| percentile(delays.iter().copied(), percent));
-    writeln!(out, "\nThe live path, over {} turns", delays.len())?;
-    write!(out, "options come {} ms after the closing silence (p95 {} ms)", median.as_millis(), slow.as_millis())?;
-    if let Some(stock) = stock {
-        let [median, slow] = [median, slow].map(|delay| 100.0 * delay.div_duration_f32(stock));
-        write!(out, ", which is {median:.1}% (p95 {slow:.1}%) of stock's time")?;
+    writeln!(out, "\nThe live path, in ms from the guest's last sound, with the closing silence")?;
+    for (what, waits) in [("the options", to_options), ("the reply's first sound, with the countdown", to_reply)] {
+        let [median, slow] = [50, 95].map(|percent| percentile(waits.iter().copied(), percent).as_millis());
+        writeln!(out, "to {what}: {median} (p95 {slow}), over {} turns", waits.len())?;
     }
-    Ok(writeln!(out, "\nlistening to an empty room takes {:.1}% of a core", 100.0 * idle_load)?)
+    Ok(writeln!(out, "listening to an empty room takes {:.1}% of a core", 100.0 * idle_load)?)
 }
 
-/// When each turn's closing silence ends, found by a run in which no time passes.
-fn closings(ears: &mut Ears, sound: &[f32]) -> Result<Vec<Duration>> {
-    let mut closings = Vec::new();
+/// When the guest's last sound comes in each turn that has words, found by a run in which no time passes.
+fn last_sounds(ears: &mut Ears, sound: &[f32]) -> Result<Vec<Option<Duration>>> {
+    let mut last_sounds = Vec::new();
     ears.break_off(&mut drop)?;
     for (millisecond, samples) in (1..).zip(sound.chunks(RATE as usize / 1000)) {
-        let note =
-            &mut |it| closings.extend(matches!(it, Noticed::Heard(_)).then(|| Duration::from_millis(millisecond)));
-        ears.push(samples, note)?;
+        let last_sound = ears.pause().map(|pause| Duration::from_millis(millisecond).saturating_sub(pause));
+        ears.push(samples, &mut |it| last_sounds.extend(matches!(it, Noticed::Heard(_)).then_some(last_sound)))?;
     }
     ears.break_off(&mut drop)?;
-    Ok(closings)
+    Ok(last_sounds)
 }

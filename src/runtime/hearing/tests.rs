@@ -1,6 +1,7 @@
 //! What voice products commonly fail on, heard by the real models. Sound is pushed without a clock, so no test waits.
 
 mod echo;
+mod neighbours;
 mod turns;
 mod words;
 

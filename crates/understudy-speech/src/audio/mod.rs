@@ -8,6 +8,7 @@ mod microphone;
 mod mono;
 mod played;
 mod resample;
+mod reverb;
 mod wav;
 
 pub use device::{Direction, Health, NO_DEVICE, RETRY_AFTER, devices};
@@ -20,3 +21,4 @@ pub use wav::read_wav;
 
 /// Samples a second of everything that is heard.
 pub const RATE: u32 = 16_000;
+pub(crate) use reverb::without_reverb;
