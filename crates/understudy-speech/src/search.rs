@@ -13,6 +13,9 @@ use super::vocabulary::{FUNCTION_WORD, Position, Vocabulary};
 
 /// A word is a rival when its score is within this many nats of the best.
 const MARGIN: f32 = 3.0;
+/// One that could not change an order must come closer: to a word that could, and to one that could not.
+const MARGIN_OF_LESSER_WORD: f32 = 2.0;
+const MARGIN_BETWEEN_LESSER_WORDS: f32 = 1.0;
 const MOST_RIVALS: usize = 2;
 /// At each place: how many of Whisper's tokens are looked at, and how many may lead to an unknown word.
 const MOST_BRANCHES: usize = 24;
@@ -59,9 +62,9 @@ impl Search<'_> {
         let mut whole: Vec<Candidate> = Vec::new();
         for _ in 0..MOST_STEPS_FOR_A_WORD {
             let least = whole.first().map_or(f32::MIN, |best| best.score - margin);
-            // The same word in another case or spelling needs no second look.
+            let is_idle = |part: &Candidate| whole.first().is_some_and(|best| !self.is_worth_a_step(part, best));
             let is_done = |part: &Candidate| whole.iter().any(|it| it.heard > part.heard && it.word() == part.word());
-            open.retain(|part| part.score >= least && !is_done(part));
+            open.retain(|part| part.score >= least && !is_done(part) && !is_idle(part));
             open.sort_by(|a, b| a.score.total_cmp(&b.score));
             let Some(mut part) = open.pop() else { break };
             let next = self.decoder.after(&[written, &part.tokens].concat())?;
@@ -78,6 +81,18 @@ impl Search<'_> {
         whole.retain(|candidate| candidate.score >= least && seen.insert(keys(&candidate.text)));
         whole.truncate(1 + MOST_RIVALS);
         Ok(whole)
+    }
+
+    /// Whether a part of a word may come to a rival of the best word, and not to the same in another spelling.
+    fn is_worth_a_step(&self, part: &Candidate, best: &Candidate) -> bool {
+        let margin = match [part, best].map(|it| self.vocabulary.may_matter(&it.word())) {
+            [true, _] => MARGIN,
+            [false, true] => MARGIN_OF_LESSER_WORD,
+            [false, false] => MARGIN_BETWEEN_LESSER_WORDS,
+        };
+        let is_same =
+            keys(&part.text) == keys(&best.text) || self.vocabulary.can_only_become(&part.word(), &best.word());
+        part.score >= best.score - margin && !is_same
     }
 
     /// A part of a word made one token longer, each way scored by the best that it could come to.

@@ -145,9 +145,7 @@ impl Vocabulary {
 
     /// The largest bonus of any word that starts this way.
     pub fn best_bonus(&self, start: &str, place: Position) -> f32 {
-        let later = self.spellings.range::<str, _>((Bound::Excluded(start), Bound::Unbounded));
-        let longer = later.take_while(|word| word.starts_with(start));
-        longer.map(|word| self.bonus(word, place)).fold(self.bonus(start, place), f32::max)
+        self.spellings_from(start).map(|word| self.bonus(word, place)).fold(self.bonus(start, place), f32::max)
     }
 
     /// Whether mistaking this word could change an order or an answer.
@@ -157,6 +155,25 @@ impl Vocabulary {
             familiarity if is_slight(word, familiarity) => false,
             _ => FIXED_ANSWERS.contains(&word) || keys(word).iter().any(|key| self.menu_keys.contains(key)),
         }
+    }
+
+    /// The same for some letters that may go on. A short word such as "a" is taken to be whole.
+    pub fn may_matter(&self, start: &str) -> bool {
+        let may_go_on = start.len() > 2 || familiarity(start) == Familiarity::Unknown;
+        self.matters(start) || self.spellings_from(start).any(|word| may_go_on || word == start)
+    }
+
+    /// Whether some letters start this word, and are neither a word themselves nor the start of another on the menu.
+    pub fn can_only_become(&self, start: &str, word: &str) -> bool {
+        word.starts_with(start)
+            && familiarity(start) == Familiarity::Unknown
+            && self.spellings_from(start).all(|it| it == word)
+    }
+
+    /// The menu's words that start this way.
+    fn spellings_from(&self, start: &str) -> impl Iterator<Item = &String> {
+        let later = self.spellings.range::<str, _>((Bound::Included(start), Bound::Unbounded));
+        later.take_while(move |word| word.starts_with(start))
     }
 
     /// Whether two transcripts have the same words that matter.
