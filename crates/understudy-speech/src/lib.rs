@@ -42,7 +42,3 @@ const FRAME: usize = 512;
 const fn frames(milliseconds: usize) -> usize {
     milliseconds * RATE / 1000 / FRAME
 }
-
-fn knob(name: &str, default: f32) -> f32 {
-    std::env::var(name).ok().and_then(|it| it.parse().ok()).unwrap_or(default)
-}

@@ -20,7 +20,7 @@ const PROMPT_BATCH: usize = 16;
 /// Whisper mishears a word that starts on the first sample.
 const SILENT_LEAD_IN: usize = RATE / 20;
 /// The silence after a clip, by which Whisper knows that it has ended.
-const SILENT_TAIL: usize = RATE * 3 / 10;
+const SILENT_TAIL: usize = RATE * 15 / 100;
 /// Whisper loops in a window much shorter than this.
 const SHORTEST_WINDOW: usize = RATE * 320 / 100;
 /// Under this, the words are too unlikely to show.
@@ -102,7 +102,7 @@ impl Recognizer {
         let clip: Vec<f32> = lead_in.chain(clip.iter().map(|sample| sample * 0.5 / peak)).collect();
         self.whisper.encode(
             &clip,
-            (clip.len() + (crate::knob("TAIL", 0.3) * 16000.0) as usize + 0 * SILENT_TAIL).max(SHORTEST_WINDOW),
+            (clip.len() + SILENT_TAIL).max(SHORTEST_WINDOW),
         )?;
         self.effort.removing_reverb += dried - started;
         self.effort.encoding += dried.elapsed();
