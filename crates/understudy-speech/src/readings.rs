@@ -15,8 +15,14 @@ const SENTENCE_ENDS: [char; 3] = ['.', '?', '!'];
 
 /// `near` is what the loud speech says by itself, and `wide` what it says with the softer speech around it.
 pub(super) fn with_softer_speech(near: Hearing, wide: Hearing, vocabulary: &Vocabulary) -> Hearing {
-    if wide.words.is_empty() || vocabulary.agree(&near.words, &wide.words) {
+    if wide.words.is_empty() {
         return near;
+    }
+    if vocabulary.agree(&near.words, &wide.words) {
+        // The softer speech may have been set aside already, as a sentence of its own.
+        let says_more =
+            |(rival, _): &(String, f32)| rival.contains(&wide.words) && !vocabulary.agree(rival, &wide.words);
+        return if wide.rivals.iter().any(says_more) { wide } else { near };
     }
     let is_wide_likelier = near.words.is_empty()
         || vocabulary.is_unfinished(&near.words)
@@ -46,4 +52,34 @@ pub(super) fn loudest_of(parts: &[(String, f32)], link: &str) -> String {
     let least = parts.iter().map(|part| part.1).fold(f32::MIN, f32::max) - SOFTER_SENTENCE;
     let loud: Vec<&str> = parts.iter().filter(|part| part.1 >= least).map(|part| part.0.as_str()).collect();
     loud.join(link).trim().to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use understudy_meaning::Names;
+
+    use super::*;
+
+    const NEAR: &str = "Two teas.";
+    const WIDE: &str = "Two teas. One bun.";
+
+    fn vocabulary() -> Vocabulary {
+        Vocabulary::of(&Names { things: vec!["tea".to_owned(), "bun".to_owned()], qualifiers: Vec::new() })
+    }
+
+    #[test]
+    fn softer_speech_that_would_change_the_order_is_a_rival_and_leaves_no_certainty() {
+        let set_aside = by_loudest_sentences(Hearing::typed(WIDE), &[[-20.0; 30], [-28.0; 30]].concat(), &vocabulary());
+        for wide in [Hearing::typed(WIDE), set_aside] {
+            let hearing = with_softer_speech(Hearing::typed(NEAR), wide, &vocabulary());
+            assert_eq!(hearing.all().map(|it| it.0).collect::<Vec<_>>(), [NEAR, WIDE]);
+            assert!(hearing.all().map(|it| it.1).sum::<f32>() < 0.7);
+        }
+    }
+
+    #[test]
+    fn softer_speech_that_changes_nothing_is_ignored() {
+        let wide = Hearing::typed("Lovely weather. Two teas.");
+        assert_eq!(with_softer_speech(Hearing::typed(NEAR), wide, &vocabulary()), Hearing::typed(NEAR));
+    }
 }

@@ -100,10 +100,7 @@ impl Recognizer {
         let peak = clip.iter().fold(1e-4, |peak, sample| sample.abs().max(peak));
         let lead_in = std::iter::repeat_n(0.0, SILENT_LEAD_IN);
         let clip: Vec<f32> = lead_in.chain(clip.iter().map(|sample| sample * 0.5 / peak)).collect();
-        self.whisper.encode(
-            &clip,
-            (clip.len() + SILENT_TAIL).max(SHORTEST_WINDOW),
-        )?;
+        self.whisper.encode(&clip, (clip.len() + SILENT_TAIL).max(SHORTEST_WINDOW))?;
         self.effort.removing_reverb += dried - started;
         self.effort.encoding += dried.elapsed();
         Ok(())

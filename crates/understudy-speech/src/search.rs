@@ -9,13 +9,13 @@ use understudy_english::spoken::keys;
 use super::decoder::Decoder;
 use super::tokens::{Kind, Token, Tokens};
 use super::transcript::Candidate;
-use super::vocabulary::{FUNCTION_WORD, Position, Vocabulary};
+use super::vocabulary::{FUNCTION_WORD, Position, Vocabulary, is_small_word};
 
 /// A word is a rival when its score is within this many nats of the best.
 const MARGIN: f32 = 3.0;
-/// One that could not change an order must come closer: to a word that could, and to one that could not.
+/// One that could not change an order must come closer: to a word that could, and to one such as "the".
 const MARGIN_OF_LESSER_WORD: f32 = 2.0;
-const MARGIN_BETWEEN_LESSER_WORDS: f32 = 1.0;
+const MARGIN_BESIDE_SMALL_WORD: f32 = 1.0;
 const MOST_RIVALS: usize = 2;
 /// At each place: how many of Whisper's tokens are looked at, and how many may lead to an unknown word.
 const MOST_BRANCHES: usize = 24;
@@ -87,8 +87,11 @@ impl Search<'_> {
     fn is_worth_a_step(&self, part: &Candidate, best: &Candidate) -> bool {
         let margin = match [part, best].map(|it| self.vocabulary.may_matter(&it.word())) {
             [true, _] => MARGIN,
+            // "With" may go on to "with oat".
+            _ if best.word().starts_with(&part.word()) => MARGIN,
             [false, true] => MARGIN_OF_LESSER_WORD,
-            [false, false] => MARGIN_BETWEEN_LESSER_WORDS,
+            [false, false] if is_small_word(&best.word()) => MARGIN_BESIDE_SMALL_WORD,
+            [false, false] => MARGIN,
         };
         let is_same =
             keys(&part.text) == keys(&best.text) || self.vocabulary.can_only_become(&part.word(), &best.word());

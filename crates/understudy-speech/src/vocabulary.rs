@@ -163,11 +163,9 @@ impl Vocabulary {
         self.matters(start) || self.spellings_from(start).any(|word| may_go_on || word == start)
     }
 
-    /// Whether some letters start this word, and are neither a word themselves nor the start of another on the menu.
+    /// Whether some letters start this word of the menu, and are neither a word themselves nor the start of another.
     pub fn can_only_become(&self, start: &str, word: &str) -> bool {
-        word.starts_with(start)
-            && familiarity(start) == Familiarity::Unknown
-            && self.spellings_from(start).all(|it| it == word)
+        familiarity(start) == Familiarity::Unknown && self.spellings_from(start).eq([word])
     }
 
     /// The menu's words that start this way.
@@ -205,7 +203,7 @@ fn is_slight(word: &str, familiarity: Familiarity) -> bool {
 }
 
 /// Slight, and no number.
-fn is_small_word(word: &str) -> bool {
+pub(super) fn is_small_word(word: &str) -> bool {
     familiarity(word) == Familiarity::Function && word.len() <= LONGEST_SLIGHT_WORD
 }
 

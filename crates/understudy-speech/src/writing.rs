@@ -113,7 +113,8 @@ pub(super) fn write(search: &mut Search, length: Length) -> Result<(Transcript, 
     Ok((best.finish(), others))
 }
 
-/// The place and rank of the rival that has most to gain. It matters, and would not lead on to the same word.
+/// The place and rank of the rival that has most to gain. It matters, and the chosen word leads neither to it nor
+/// to what it leads to.
 fn best_return(search: &Search, draft: &Draft) -> Option<(usize, usize)> {
     let mut returns = Vec::new();
     for (place, Word { chosen, rivals, .. }) in draft.words.iter().enumerate() {
@@ -121,7 +122,8 @@ fn best_return(search: &Search, draft: &Draft) -> Option<(usize, usize)> {
         let lost: f32 = after.map(|&(_, merit)| merit.min(0.0)).sum();
         for (rank, rival) in rivals.iter().enumerate() {
             let gain = rival.score - chosen.score - lost;
-            if gain > 0.0 && rival.next_key != chosen.next_key && search.vocabulary.matters(&rival.word()) {
+            let leads_elsewhere = rival.next_key != chosen.next_key && chosen.next_key != Some(rival.key());
+            if gain > 0.0 && leads_elsewhere && search.vocabulary.matters(&rival.word()) {
                 returns.push((gain, (place, rank)));
             }
         }

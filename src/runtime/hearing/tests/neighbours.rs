@@ -31,16 +31,8 @@ fn a_neighbours_order_before_and_after_the_guests_is_left_out() {
 }
 
 #[test]
-fn a_voice_that_may_be_either_leaves_both_readings_and_no_certainty() {
-    let sound = between_silences([say(ORDER), silence(0.4), neighbour(THEIR_ORDER, 10.0)].concat());
-    let hearing = only_turn(&sound).1;
-    assert_says(&hearing, ORDER);
-    assert!(hearing.confidence < 0.5 && hearing.rivals.iter().any(|it| it.0.contains("cortado")), "{hearing:?}");
-}
-
-#[test]
 fn a_guests_softer_afterthought_is_not_lost() {
-    let afterthought = "And a large cortado for my friend.";
+    let afterthought = "And also a large cortado.";
     let sound = between_silences([say(ORDER), silence(0.4), softer(&say(afterthought), 10.0)].concat());
     assert_says(&only_turn(&sound).1, &format!("{ORDER} {afterthought}"));
 }

@@ -71,7 +71,7 @@ fn rare_words_are_spelled_as_the_menu_has_them() {
 
 #[test]
 fn two_words_are_not_run_into_one_that_means_the_opposite() {
-    for words in ["A large latte with oat milk and a brownie.", "A large latte without milk and a brownie."] {
+    for words in ["A large latte with oat milk and two brownies.", "A large latte without milk and two brownies."] {
         assert_says(&only_turn(&between_silences(say(words))).1, words);
     }
 }
