@@ -1,6 +1,7 @@
 """Other recognizers for `understudy bench --peer`: each line in is a WAV file's path, and each line out is its words.
 
-Usage: peers.py stock|stock-flash|moonshine. Recordings are mono, 16-bit, at 16 kHz. `make bench-peers` installs what this needs.
+Usage: peers.py stock|stock-flash|moonshine. Recordings are mono, 16-bit, at 16 kHz.
+`make bench-peers` installs what this needs.
 """
 
 import importlib

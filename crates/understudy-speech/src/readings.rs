@@ -29,7 +29,7 @@ pub(super) fn with_softer_speech(near: Hearing, wide: Hearing, vocabulary: &Voca
         || wide.words.strip_prefix(near.words.trim_end_matches(SENTENCE_ENDS)).is_some_and(carries_on);
     let (first, second) = if is_wide_likelier { (wide, near) } else { (near, wide) };
     let mut hearing = first.scaled(LIKELIER_SHARE);
-    hearing.rivals.extend((!second.words.is_empty()).then(|| (second.words, hearing.confidence * OTHER_SHARE)));
+    hearing.rivals.extend((!second.words.is_empty()).then_some((second.words, hearing.confidence * OTHER_SHARE)));
     hearing
 }
 

@@ -25,7 +25,7 @@ const REPEATED_WORD: f32 = -3.0;
 /// Longer function words, such as "double" and "light", count as the menu's when it has them.
 const LONGEST_SLIGHT_WORD: usize = 4;
 /// Words that a guest may say in any scenario.
-const FIXED_ANSWERS: [&str; 3] = ["yes", "no", "stop"];
+const FIXED_ANSWERS: [&str; 4] = ["yes", "no", "stop", "goodbye"];
 
 /// What the visit expects to hear next.
 #[derive(Clone, Debug, Default, PartialEq)]
