@@ -63,7 +63,7 @@ fn a_visit_is_finished_by_voice_alone_with_a_repeat_and_an_option_by_its_number(
     room.say("I will take the second one, please.");
     let read_back = mqtt.expect("kiosk/turns", |turn| turn["chosen"].is_object());
     assert!(read_back["order"] == second && second[0]["item"].to_string().contains("tea"), "{read_back}");
-    room.say("Please say that again.");
+    room.say("Could you repeat that, please?");
     // A word such as "Certainly" may come first.
     let again = mqtt.expect("kiosk/turns", |turn| turn["chosen"].is_object());
     assert!(again["replies"].as_array().unwrap().ends_with(read_back["replies"].as_array().unwrap()), "{again}");

@@ -22,9 +22,14 @@ const QUIETEST: f32 = 0.1;
 const STIFFNESS: f32 = 1e-2;
 /// In fewer hops than this, the filter would fit the voice and not the room.
 const LEAST_HOPS: usize = 8 * TAPS;
+/// Where a loud sound falls to this share of its power within so many hops, there is no room to take out. That is 35 dB
+/// in 64 ms, and a small furnished room needs three times as long.
+const DRY_FALL: f32 = 3e-4;
+const DRY_HOPS: usize = 4;
+const LOUD_SHARE: f32 = 0.03;
 
 pub fn without_reverb(clip: &[f32]) -> Result<Vec<f32>> {
-    if clip.len() < LEAST_HOPS * HOP {
+    if clip.len() < LEAST_HOPS * HOP || is_dry(clip) {
         return Ok(clip.to_vec());
     }
     let mut planner = RealFftPlanner::new();
@@ -52,6 +57,12 @@ pub fn without_reverb(clip: &[f32]) -> Result<Vec<f32>> {
         }
     }
     Ok(dry[WINDOW..WINDOW + clip.len()].to_vec())
+}
+
+fn is_dry(clip: &[f32]) -> bool {
+    let powers: Vec<f32> = clip.chunks_exact(HOP).map(|hop| dot(hop, hop)).collect();
+    let loud = LOUD_SHARE * powers.iter().copied().fold(0.0, f32::max);
+    powers.windows(DRY_HOPS + 1).any(|run| run[0] > loud && run[DRY_HOPS] < run[0] * DRY_FALL)
 }
 
 /// The part of one frequency's sound that its past predicts, by weighted least squares.
@@ -133,7 +144,7 @@ mod tests {
         (1500..wet.len()).for_each(|at| wet[at] += 0.6 * wet[at - 1500]);
         let echo = distance(&wet, &dry);
         assert!(distance(&without_reverb(&wet).unwrap(), &dry) < echo / 3.0);
-        assert!(distance(&without_reverb(&dry).unwrap(), &dry) < echo / 10.0);
+        assert_eq!(without_reverb(&dry).unwrap(), dry);
     }
 
     #[test]
