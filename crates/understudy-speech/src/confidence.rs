@@ -4,7 +4,7 @@ use understudy_english::spoken::{carries_on, changes_an_order};
 use understudy_wire::Hearing;
 
 use super::decoder::Impression;
-use super::transcript::{Candidate, Transcript, Word};
+use super::transcript::{Candidate, SENTENCE_ENDS, Transcript, Word};
 use super::vocabulary::Vocabulary;
 
 // What each clue adds to the log odds that a sound was words.
@@ -25,6 +25,14 @@ const WORST_WORD: f32 = -6.0;
 const ONE_TALKER_PRIOR: f32 = 4.3;
 const ONE_TALKER_CLARITY: f32 = 3.3;
 const ONE_TALKER_NO_SPEECH: f32 = -12.0;
+
+// Doubt adds up over a turn's words. At this sum of their log chances, one of them is likely to be wrong.
+const SLIP_DOUBT: f32 = -5.0;
+const SLIP_SHARPNESS: f32 = 2.0;
+/// A rare name alone is never enough for that.
+const WORST_SLIP: f32 = -3.5;
+/// The rest of the words are still worth showing.
+const CHANCE_AFTER_SLIP: f32 = 0.4;
 
 /// The first few words are unclear when Whisper's chance for them is under this. The most that the rest alone can get
 /// beside them is too little to go ahead on.
@@ -62,6 +70,11 @@ pub(super) fn chance_of_one_talker(transcript: &Transcript, impression: Impressi
     chance_from(
         ONE_TALKER_PRIOR + ONE_TALKER_CLARITY * clarity(transcript) + ONE_TALKER_NO_SPEECH * impression.no_speech,
     )
+}
+
+pub(super) fn chance_of_no_slip(transcript: &Transcript) -> f32 {
+    let doubt: f32 = transcript.words.iter().map(|word| word.chosen.heard.max(WORST_SLIP)).sum();
+    CHANCE_AFTER_SLIP + (1.0 - CHANCE_AFTER_SLIP) * chance_from(SLIP_SHARPNESS * (doubt - SLIP_DOUBT))
 }
 
 pub(super) fn is_sentence(transcript: &Transcript) -> bool {
@@ -114,7 +127,7 @@ fn without_unclear_opening(transcript: &Transcript, vocabulary: &Vocabulary) -> 
     let chance = opening.iter().map(|word| word.chosen.heard).sum::<f32>().exp();
     let is_plain = |word: &Word| {
         let text = word.chosen.word();
-        !(word.punctuation.contains(['.', '?', '!']) || changes_an_order(&text) || carries_on(&text))
+        !(word.punctuation.contains(SENTENCE_ENDS) || changes_an_order(&text) || carries_on(&text))
     };
     let may_go = chance < UNCLEAR_OPENING && first <= LONGEST_OPENING && rest.len() > 1 && opening.iter().all(is_plain);
     let rest = Transcript { words: rest.to_vec(), ran_on: false };
@@ -131,5 +144,23 @@ fn change(chosen: &Candidate, rival: &Candidate, vocabulary: &Vocabulary) -> Opt
         (matters(chosen) || vocabulary.are_neighbours(&chosen.key(), &rival.key())).then(String::new)
     } else {
         (matters(chosen) || matters(rival)).then(|| rival.text.clone())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn with_chances(chances: &[f32]) -> Transcript {
+        let chosen = |chance: &f32| Candidate { heard: chance.ln(), ..Candidate::default() };
+        let word = |chance| Word { chosen: chosen(chance), rivals: Vec::new(), punctuation: String::new() };
+        Transcript { words: chances.iter().map(word).collect(), ran_on: false }
+    }
+
+    #[test]
+    fn several_doubtful_words_leave_no_certainty_where_one_rare_word_or_a_long_clear_turn_does() {
+        assert!(chance_of_no_slip(&with_chances(&[&[0.95; 12][..], &[0.2; 3]].concat())) < 0.7);
+        assert!(chance_of_no_slip(&with_chances(&[0.95, 0.95, 0.95, 0.0001])) > 0.9);
+        assert!(chance_of_no_slip(&with_chances(&[0.95; 50])) > 0.9);
     }
 }

@@ -120,8 +120,7 @@ impl Ears {
             return Ok(());
         };
         if self.is_watching_for_stop {
-            let hearing =
-                self.recognize_clip(&speech.clip, speech.contrast)?.filter(|it| it.confidence >= STOP_CONFIDENCE);
+            let hearing = self.recognize_clip(&speech.clip, &speech)?.filter(|it| it.confidence >= STOP_CONFIDENCE);
             if let Some(words) = hearing.as_ref().and_then(|hearing| closing_stop(&hearing.words)) {
                 // Report the stop alone, at once. The words before it can be repeated, and a false stop does little harm.
                 self.close(Some(Hearing::typed(words)), tell);
@@ -274,9 +273,9 @@ impl Ears {
         if whose == Whose::Other {
             return Ok(None);
         }
-        let mut hearing = self.recognize_clip(&speech.clip, speech.contrast)?;
+        let mut hearing = self.recognize_clip(&speech.clip, speech)?;
         if speech.wide != speech.clip
-            && let Some(wide) = self.recognize_clip(&speech.wide, speech.contrast)?
+            && let Some(wide) = self.recognize_clip(&speech.wide, speech)?
         {
             hearing = Some(with_softer_speech(hearing.unwrap_or_default(), wide, &self.recognizer.vocabulary));
         }
@@ -284,7 +283,7 @@ impl Ears {
         Ok(hearing.map(|hearing| if is_trusted(&hearing) { hearing } else { hearing.scaled(OTHER_VOICE_CONFIDENCE) }))
     }
 
-    fn recognize_clip(&mut self, clip: &Range<usize>, contrast: f32) -> Result<Option<Hearing>> {
+    fn recognize_clip(&mut self, clip: &Range<usize>, speech: &Speech) -> Result<Option<Hearing>> {
         let clip = clip.start..clip.end.min(self.turn.samples().len());
         // As the room's level is learned the ends of a clip shift a little, which does not change its words.
         let is_same =
@@ -292,9 +291,9 @@ impl Ears {
         if let Some((_, hearing)) = self.drafts.iter().find(|(draft, _)| is_same(draft)) {
             return Ok(hearing.clone());
         }
-        let levels = self.turn.loud_levels(&clip);
+        let levels = self.turn.loud_levels(&clip, &speech.clip);
         let loud_seconds = (levels.len() * FRAME) as f32 / RATE as f32;
-        let hearing = self.recognizer.recognize(&self.turn.samples()[clip.clone()], loud_seconds, contrast)?;
+        let hearing = self.recognizer.recognize(&self.turn.samples()[clip.clone()], loud_seconds, speech.contrast)?;
         let hearing = hearing.map(|hearing| by_loudest_sentences(hearing, &levels, &self.recognizer.vocabulary));
         self.drafts.push((clip, hearing.clone()));
         Ok(hearing)

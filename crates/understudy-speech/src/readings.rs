@@ -4,6 +4,7 @@ use understudy_english::spoken::carries_on;
 use understudy_wire::Hearing;
 
 use super::talker::level_of;
+use super::transcript::SENTENCE_ENDS;
 use super::vocabulary::Vocabulary;
 
 /// When it is in doubt who spoke: the share of the likelier reading, and the other's share of that.
@@ -11,7 +12,6 @@ const LIKELIER_SHARE: f32 = 0.4;
 const OTHER_SHARE: f32 = 0.4;
 /// A whole sentence that is this many decibels softer than another may be somebody else's.
 const SOFTER_SENTENCE: f32 = 2.5;
-const SENTENCE_ENDS: [char; 3] = ['.', '?', '!'];
 
 /// `near` is what the loud speech says by itself, and `wide` what it says with the softer speech around it.
 pub(super) fn with_softer_speech(near: Hearing, wide: Hearing, vocabulary: &Vocabulary) -> Hearing {

@@ -7,7 +7,7 @@ use understudy_meaning::Names;
 use understudy_wire::Hearing;
 
 use super::audio::without_reverb;
-use super::confidence::{chance_of_one_talker, chance_of_words, clarity, hearing, is_sentence};
+use super::confidence::{chance_of_no_slip, chance_of_one_talker, chance_of_words, clarity, hearing, is_sentence};
 use super::decoder::Decoder;
 use super::search::Search;
 use super::tokens::Tokens;
@@ -84,7 +84,7 @@ impl Recognizer {
         self.effort.readings += 1;
 
         let chance = chance_of_words(&transcript, impression, contrast);
-        let trust = chance * chance_of_one_talker(&transcript, impression);
+        let trust = chance * chance_of_one_talker(&transcript, impression) * chance_of_no_slip(&transcript);
         let hearing = hearing(&transcript, &others, trust, &self.vocabulary);
         let steps = search.decoder.steps();
         tracing::trace!(?length, steps, ?impression, clarity = clarity(&transcript), contrast, chance, ?hearing);

@@ -4,6 +4,8 @@ use understudy_english::spoken::keys;
 
 use super::tokens::Token;
 
+pub(super) const SENTENCE_ENDS: [char; 3] = ['.', '?', '!'];
+
 /// One word, as it might be.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Candidate {
@@ -75,8 +77,7 @@ impl Transcript {
 
 /// Whether nothing new is to be hoped for: a phrase has come four times, or a whole sentence twice.
 pub(super) fn is_looping(words: &[Word]) -> bool {
-    let is_sentence =
-        |length| length > 3 && words.last().is_some_and(|last| last.punctuation.contains(['.', '?', '!']));
+    let is_sentence = |length| length > 3 && words.last().is_some_and(|last| last.punctuation.contains(SENTENCE_ENDS));
     repeated_ending(words, 4).is_some() || repeated_ending(words, 2).is_some_and(is_sentence)
 }
 

@@ -130,13 +130,16 @@ impl Turn {
         })
     }
 
-    /// The levels of the frames in a clip at which a voice is near its loudest there.
-    pub fn loud_levels(&self, clip: &Range<usize>) -> Vec<f32> {
-        let frames = self.frames.iter().take(clip.end / FRAME).skip(clip.start / FRAME);
-        let mut levels: Vec<f32> = frames.filter(|frame| frame.is_voiced).map(|frame| frame.level).collect();
-        let least = talker::level_of(levels.iter().copied()) - talker::LOUD_RANGE;
-        levels.retain(|&level| level >= least);
-        levels
+    /// The levels of the frames in a clip at which a voice is near its loudest. What lies before and after the `near`
+    /// speech is judged apart from it, or Whisper would be let off writing a softer sentence.
+    pub fn loud_levels(&self, clip: &Range<usize>, near: &Range<usize>) -> Vec<f32> {
+        let ends = [clip.start, near.start, near.end, clip.end].map(|sample| self.frames.len().min(sample / FRAME));
+        let loud_in = |part: &[usize]| {
+            let voiced = self.frames[part[0]..part[1].max(part[0])].iter().filter(|frame| frame.is_voiced);
+            let least = talker::level_of(voiced.clone().map(|frame| frame.level)) - talker::LOUD_RANGE;
+            voiced.map(|frame| frame.level).filter(move |&level| level >= least)
+        };
+        ends.windows(2).flat_map(loud_in).collect()
     }
 
     /// Whether a frame is plainly no more than the room, so that the detector need not be asked about it.

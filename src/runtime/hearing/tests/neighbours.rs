@@ -31,6 +31,17 @@ fn a_neighbours_order_before_and_after_the_guests_is_left_out() {
 }
 
 #[test]
+fn a_voice_that_may_be_either_leaves_both_readings_and_no_certainty() {
+    let mut ears = ears();
+    ears.expect(during("first"));
+    let sound = between_silences([say(ORDER), silence(0.2), neighbour(THEIR_ORDER, 10.0)].concat());
+    let heard = turns(&mut ears, &sound);
+    assert_says(&heard[0].1, ORDER);
+    assert!(heard[0].1.rivals.iter().any(|(words, _)| words.contains("cortado")), "{heard:?}");
+    assert!(heard.iter().all(|(_, hearing)| hearing.confidence < 0.5), "{heard:?}");
+}
+
+#[test]
 fn a_guests_softer_afterthought_is_not_lost() {
     let afterthought = "And also a large cortado.";
     let sound = between_silences([say(ORDER), silence(0.4), softer(&say(afterthought), 10.0)].concat());
