@@ -49,4 +49,4 @@ pub use repertoire::Repertoire;
 pub use retelling::Told;
 pub use simulation::Simulation;
 pub use stored::VisitState;
-pub use turn::STOP;
+pub use turn::{COUNTDOWN, STOP};

@@ -15,7 +15,7 @@ use crate::options::{Meaning, Transcript, UseContext};
 use crate::{Embed, Move};
 
 /// How long a sure option is shown before it goes ahead.
-const MOMENT: Duration = Duration::from_millis(1200);
+pub const COUNTDOWN: Duration = Duration::from_millis(1200);
 const LONGEST_TURN: usize = 2000;
 /// Words that come later than this after the last may well be someone else's.
 const LONGEST_PAUSE: Duration = Duration::from_secs(15);
@@ -34,7 +34,7 @@ impl Floor {
         self.visit.clocks.guest_speaking = false;
         match hearing {
             Some(hearing) => self.read(hearing, true, true, embed),
-            None => self.visit.offer.proceeds_at = self.visit.offer.proceeds_at.map(|_| self.now + MOMENT),
+            None => self.visit.offer.proceeds_at = self.visit.offer.proceeds_at.map(|_| self.now + COUNTDOWN),
         }
     }
 
@@ -169,7 +169,7 @@ impl Floor {
         let takes_no_word = commits && self.settings.tap_to_confirm;
         self.visit.offer.asks_at = (!self.visit.offer.sure && !takes_no_word).then_some(self.now + TIME_TO_TAP);
         if self.visit.offer.sure && self.settings.live && may_proceed {
-            self.visit.offer.proceeds_at = Some(if first.act == STOP { self.now } else { self.now + MOMENT });
+            self.visit.offer.proceeds_at = Some(if first.act == STOP { self.now } else { self.now + COUNTDOWN });
         }
     }
 

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use understudy_speech::audio::{Played, RATE, Source};
 use understudy_speech::{Ears, Noticed, Voice, sentences};
-use understudy_visit::Input;
+use understudy_visit::{COUNTDOWN, Input};
 use understudy_wire::Hearing;
 
 use super::clips::{Clip, silence};
@@ -91,11 +91,10 @@ pub fn report(
         let Some(last_sound) = last_sound.filter(|_| hearing.is_some()) else { continue };
         let answer = options(kiosk, hearing)?;
         to_options.push(started.elapsed().saturating_sub(last_sound));
-        let countdown = kiosk.kiosk.view().proceeds_in_ms.map(Duration::from_millis);
-        if let Some(countdown) = countdown.or(answer.sure.then_some(Duration::ZERO)) {
+        if answer.sure {
             let replies = kiosk.send(Input::Choose { index: 0, turn: None })?.replies;
             sentences(&replies.join(" ")).first().map(|first| voice.speak(first)).transpose()?;
-            to_reply.push(started.elapsed().saturating_sub(last_sound) + countdown);
+            to_reply.push(started.elapsed().saturating_sub(last_sound) + COUNTDOWN);
         }
         new_visit(kiosk)?;
     }
