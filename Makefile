@@ -9,7 +9,7 @@ RUFF_FLAGS := --quiet --no-cache --config examples/ruff.toml
 ARCHITECTURES := amd64 arm64
 
 .PHONY: run demo test lint build models package refit schemas test-tools test-build test-recording test-tills
-.PHONY: test-books test-paid-orders test-square test-arm bench-peers
+.PHONY: test-books test-paid-orders test-square test-answers test-arm bench-peers
 
 # Flags go in ARGS: make run ARGS="--scenario counter"
 run: models
@@ -47,6 +47,10 @@ test-recording: test-build
 # Two real exports, clover-export.xlsx and square-export.csv, against their own prices: make test-tills TILLS=folder
 test-tills:
 	TILLS=$(or $(TILLS),../shared/data/tills) cargo test --release --locked --test chat real_exports -- --ignored --nocapture
+
+# Seven sheets of answers, each asked in other words.
+test-answers: test-build
+	cargo test --release --locked --test chat every_sheet -- --ignored --nocapture
 
 # The arm64 package hears an order as a Pi 4's processor and as a Pi 5's, under QEMU.
 test-arm: models

@@ -8,15 +8,17 @@ use understudy_visit::Corpus;
 
 use crate::text_file;
 
-/// Reads a bundled scenario by its name or another by its folder, with its own menu or the one given.
-pub fn read(name: &str, menu: Option<&Path>) -> Result<Corpus> {
+pub const ANSWERS: &str = "answers.csv";
+
+/// Reads a bundled scenario by its name or another by its folder, with its own sheets or those given.
+pub fn read(name: &str, menu: Option<&Path>, answers: Option<&Path>) -> Result<Corpus> {
     let menu = menu.map(text_file::read_menu).transpose()?;
     let corpus = match Corpus::bundled(name) {
         Some(bundled) => Corpus { menu: menu.or(bundled.menu), ..bundled },
         None => in_folder(Path::new(name), menu)?,
     };
     ensure!(!corpus.performances.is_empty(), "{name} has no performances; put .txt files in {name}/performances");
-    Ok(corpus)
+    Ok(Corpus { answers: answers.map(text_file::read_answers).transpose()?.or(corpus.answers), ..corpus })
 }
 
 pub fn in_folder(folder: &Path, menu: Option<Source>) -> Result<Corpus> {
@@ -51,5 +53,6 @@ pub fn without_performances(folder: &Path, menu: Option<Source>) -> Result<Corpu
     let fields = fields.exists().then(|| text_file::read(&fields)).transpose()?;
     let reads_own_menu = menu.is_none() && (own_menu.exists() || fields.is_none());
     let menu = if reads_own_menu { Some(text_file::read_menu(&own_menu)?) } else { menu };
-    Ok(Corpus { settings, menu, fields, performances: Vec::new() })
+    let answers = Some(folder.join(ANSWERS)).filter(|it| it.exists()).map(|it| text_file::read(&it)).transpose()?;
+    Ok(Corpus { settings, menu, fields, answers, performances: Vec::new() })
 }

@@ -6,7 +6,7 @@ use ts_rs::{Config, TS, TypeVisitor};
 use understudy_learn::suggest::Insights;
 use understudy_script::Script;
 
-use crate::studio::answers;
+use crate::studio::views;
 use crate::{console, studio, web};
 
 const HEADER: &str = "// Generated from the Rust types by `make schemas`. Do not edit.\n";
@@ -57,12 +57,16 @@ fn the_files_are_current() {
         .check("src/console/page/types.d.ts", "");
     Declarations::default().with::<console::PickupNumbers>().check("src/console/pickup/types.d.ts", "");
     Declarations::default()
-        .with::<studio::Play>()
+        .with::<studio::Request>()
+        .with::<studio::Refusal>()
+        .with::<views::Saved>()
+        .with::<understudy_learn::trial::Trial>()
+        .with::<understudy_learn::unmet::Unmet>()
         .with::<Script>()
         .with::<Insights>()
-        .with::<answers::Overview>()
-        .with::<answers::Referents>()
-        .with::<answers::UtteranceSet>()
-        .with::<answers::Visit>()
+        .with::<views::Overview>()
+        .with::<views::Referents>()
+        .with::<views::UtteranceSet>()
+        .with::<views::Visit>()
         .check("src/studio/page/generated.d.ts", "");
 }

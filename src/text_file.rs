@@ -6,6 +6,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use understudy_forms::OwnAnswer;
 use understudy_problem::Source;
 
 const MOST_MIB: u64 = 8;
@@ -40,6 +41,13 @@ pub fn read_menu(path: &Path) -> Result<Source> {
     }
     ensure!(tabs.len() == 1, "{name} has no one tab that is the menu; call that tab Menu");
     Ok(tabs.remove(0))
+}
+
+/// An owner's answers. In a workbook they are on the first tab that has their header.
+pub fn read_answers(path: &Path) -> Result<Source> {
+    let tabs = read_tabs(path)?;
+    let has_header = |tab: &&Source| understudy_sheet::rows(tab, &OwnAnswer::LAYOUT, &mut Default::default()).is_ok();
+    tabs.iter().find(has_header).or(tabs.first()).cloned().with_context(|| format!("{} is empty", path.display()))
 }
 
 fn bytes(path: &Path, most_mib: u64) -> Result<Vec<u8>> {

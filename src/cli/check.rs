@@ -1,16 +1,24 @@
-//! `understudy check`: finds the mistakes in a scenario, a menu or a profile. It needs no model or hardware.
+//! `understudy check`: finds the mistakes in a scenario, a menu or a profile. It needs no hardware, and a
+//! model only to run the checks of an owner's own teaching.
 
 use std::io::Write;
+use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use understudy_learn::checks::OwnCheck;
+use understudy_learn::particulars::leaks;
+use understudy_learn::suggest::Meanings;
 use understudy_menu::{Menu, MenuEntry, Tax};
-use understudy_script::Mode;
+use understudy_script::{Mode, Script};
+use understudy_speech::Embedder;
 use understudy_visit::Repertoire;
 use understudy_wire::Currency;
 
 use super::ScenarioArgs;
 use crate::robot::RobotProfile;
 use crate::runtime::Profile;
+use crate::studio::{CHECKS, examine};
+use crate::text_file;
 
 /// Validate a scenario, menu, device profile or robot profile.
 #[derive(clap::Args, Debug)]
@@ -31,7 +39,8 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     let profile = args.device.as_deref().map(Profile::load).transpose()?.unwrap_or_default();
     profile.look()?;
-    let repertoire = args.scenario.or(&profile).repertoire()?;
+    let flags = args.scenario.or(&profile);
+    let repertoire = flags.repertoire()?;
     let (scenario, menu) = (&repertoire.scenario, &repertoire.menu);
     let robot_profile = args.robot_profile.or(profile.robot_profile);
     if let Some(name) = &robot_profile {
@@ -44,6 +53,9 @@ pub fn run(args: Args) -> Result<()> {
     if !menu.items.is_empty() {
         writeln!(out, "Menu: {} items, {} options", menu.items.len(), menu.options.len())?;
     }
+    if !repertoire.answers.is_empty() {
+        writeln!(out, "Answers: {}", repertoire.answers.len())?;
+    }
     if repertoire.has_forms() {
         understudy_learn::lessons_in_words(&repertoire).iter().try_for_each(|line| writeln!(out, "{line}"))?;
     }
@@ -53,6 +65,32 @@ pub fn run(args: Args) -> Result<()> {
     if args.show_menu {
         show(menu, repertoire.currency, out)?;
     }
+    run_checks(&repertoire, &Path::new(flags.name()).join(CHECKS), out)
+}
+
+/// Tries plain orders, the answers and the owner's own checks, if the owner has taught anything.
+fn run_checks(repertoire: &Repertoire, sheet: &Path, out: &mut impl Write) -> Result<()> {
+    let own = if sheet.exists() { OwnCheck::parse(&text_file::read(sheet)?)? } else { Vec::new() };
+    let scenario = &repertoire.scenario;
+    let scenes = || scenario.performances.iter().filter(|it| it.is_owners() && !repertoire.has_forms());
+    if own.is_empty() && repertoire.answers.is_empty() && scenes().next().is_none() {
+        return Ok(());
+    }
+    let mut embedder = match Embedder::installed() {
+        Ok(embedder) => embedder,
+        Err(why) => return Ok(writeln!(out, "Checks: not run, because {why:#}")?),
+    };
+    let embed = &mut |texts: &[String]| embedder.embed(texts).unwrap_or_default();
+    let meanings = &mut Meanings::new(&repertoire.menu, embed);
+    for performance in scenes() {
+        for (at, leak) in leaks(&Script::of(performance, scenario), scenario, meanings) {
+            eprintln!("warning: {}:{}: {leak}", performance.file, performance.steps[at].line);
+        }
+    }
+    let report = examine(repertoire.clone(), &own, meanings).alone(meanings);
+    writeln!(out, "Checks: {} of {} pass", report.count - report.failures.len() - report.not_yet.len(), report.count)?;
+    report.not_yet.iter().for_each(|failure| eprintln!("warning: {failure}"));
+    ensure!(report.failures.is_empty(), "a check in {} fails\n  {}", sheet.display(), report.failures.join("\n  "));
     Ok(())
 }
 

@@ -5,17 +5,19 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use indicatif::{ProgressBar, ProgressIterator};
+use understudy_learn::checks::Report;
 use understudy_learn::import::{Casting, Format, Import, Shuffle, settings_for};
 use understudy_learn::suggest::{Meanings, Tagger, suggest_tags};
 use understudy_menu::Menu;
 use understudy_problem::{Problems, Source};
-use understudy_script::{PlayedBy, Scenario};
+use understudy_script::{PlayedBy, Scenario, Script};
 use understudy_speech::Embedder;
-use understudy_visit::vocabulary;
+use understudy_visit::{Repertoire, vocabulary};
+use understudy_wire::Currency;
 
-use crate::studio::Folder;
+use crate::studio::{Folder, Gate, add_all};
 use crate::{corpus, text_file};
 
 /// A scenario must have a menu, even if nothing is ordered in it.
@@ -65,8 +67,8 @@ pub fn run(args: Args) -> Result<()> {
     }
     let existing = Folder::open(&args.into).ok().filter(|_| format == Format::Transcript);
     let known = match &existing {
-        Some(folder) => Some(folder.load()?.0),
-        None => Folder::check_free(&args.into).map(|()| None)?,
+        Some(folder) => Some(Repertoire::new(folder.contents(&Default::default())?.corpus.parse()?, "", Currency::USD)),
+        None => check_new(&args.into, format).map(|()| None)?,
     };
     ensure!(known.is_none() || args.menu.is_none(), "{} has a menu already; leave out --menu", args.into.display());
     let menu_file = args.menu.as_deref().map_or(Ok(Source::new("menu.csv", NO_MENU)), text_file::read_menu)?;
@@ -100,21 +102,63 @@ pub fn run(args: Args) -> Result<()> {
 
     if let Some((folder, repertoire)) = existing.zip(known.as_ref()) {
         let tagger = Tagger::learn(repertoire, &mut meanings);
-        for script in &mut import.scripts {
-            suggest_tags(script, repertoire, &tagger, &mut meanings);
-            folder.add(script)?;
-        }
+        import.scripts.iter_mut().for_each(|script| suggest_tags(script, repertoire, &tagger, &mut meanings));
+        let (change, count) = add_all(&folder, &import.scripts, &meanings)?;
+        let saved = Gate::new(folder).save(change, &mut meanings)?;
+        progress.finish_and_clear();
+        note_unused(&mut import, count);
+        let done = format!("Added {count} performances to {}.", args.into.display());
+        return report(&import, &done, &saved.report);
     } else {
         import.group(&mut meanings);
         args.shuffle.into_iter().for_each(|what| import.shuffle(what));
-        let settings = settings_for(format, &import, &corpus::read("counter", None)?.settings.text);
+        let settings = settings_for(format, &import, &corpus::read("counter", None, None)?.settings.text);
         let scenario = Scenario::parse(&Source::new("scenario.toml", &settings), &[], vocabulary(&Default::default()))?;
         Folder::create(&args.into, &settings, &[("menu.csv", &menu_file)], |folder| {
             import.scripts.iter().try_for_each(|script| folder.put(&script.title, &script.to_text(&scenario)))
         })?;
     }
     progress.finish_and_clear();
-    report(&import, &args.into)
+    let steps: usize = import.scripts.iter().map(|script| script.cues.len()).sum();
+    let (count, folder) = (import.scripts.len(), args.into.display());
+    let done = format!(
+        "Wrote {count} performances with {steps} steps to {folder}, which is a new scenario with nothing else in it."
+    );
+    report(&import, &done, &Report::default())
+}
+
+/// Transcripts are mostly meant for a scenario that is there, so a name very like one is taken for a slip.
+fn check_new(into: &Path, format: Format) -> Result<()> {
+    let into = std::path::absolute(into)?;
+    let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let is_like = |path: &PathBuf| {
+        let (own, other) = (name(&into), name(path));
+        Folder::open(path).is_ok() && strsim::damerau_levenshtein(&own, &other) <= 1 + other.len() / 8
+    };
+    let beside = into.parent().and_then(|parent| parent.read_dir().ok()).into_iter().flatten().flatten();
+    if let Some(meant) =
+        beside.map(|entry| entry.path()).find(is_like).filter(|_| format == Format::Transcript && !into.exists())
+    {
+        bail!(
+            "there is no scenario \"{}\"; did you mean \"{}\"? To start a new one, make its folder first",
+            name(&into),
+            name(&meant)
+        );
+    }
+    Folder::check_free(&into)
+}
+
+fn note_unused(import: &mut Import, added: usize) {
+    let junk = |script: &Script| {
+        let left_out = script.cues.iter().filter(|cue| cue.junk);
+        left_out.map(|cue| format!("{}: \"{}\"", script.title, cue.text)).collect::<Vec<_>>()
+    };
+    for place in import.scripts.iter().flat_map(junk).collect::<Vec<_>>() {
+        import.skip("a line fits no step, and stays in its file as junk", place);
+    }
+    for _ in added..import.scripts.len() {
+        import.skip("a conversation is in the scenario already", "its performances");
+    }
 }
 
 fn import_menu(export: &Path, into: &Path) -> Result<()> {
@@ -177,10 +221,14 @@ fn files(source: &Path, format: Format) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-fn report(import: &Import, folder: &Path) -> Result<()> {
+fn report(import: &Import, done: &str, checks: &Report) -> Result<()> {
     let out = &mut std::io::stdout().lock();
-    let steps: usize = import.scripts.iter().map(|script| script.cues.len()).sum();
-    writeln!(out, "Wrote {} performances with {steps} steps to {}.", import.scripts.len(), folder.display())?;
+    writeln!(out, "{done}")?;
+    for (title, lines) in [("What changes", &checks.changes), ("Not working yet", &checks.not_yet)] {
+        if !lines.is_empty() {
+            writeln!(out, "{title}:\n  {}", lines.join("\n  "))?;
+        }
+    }
     for (why, (count, first)) in &import.skipped {
         writeln!(out, "Skipped {count}: {why} (first at {first})")?;
     }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use toml_edit::{DocumentMut, value};
 
 use crate::corpus;
-use crate::studio::Folder;
+use crate::studio::{CHECKS, Folder};
 
 /// Start a scenario folder from a bundled scenario and a menu.
 #[derive(clap::Args, Debug)]
@@ -21,13 +21,16 @@ pub struct Args {
     /// Your menu, as CSV or .xlsx [default: the scenario's]
     #[arg(long, value_name = "FILE")]
     menu: Option<PathBuf>,
+    /// Your questions and answers, as CSV or .xlsx
+    #[arg(long, value_name = "FILE")]
+    answers: Option<PathBuf>,
     /// The name at the top of the screen
     #[arg(long, value_name = "TEXT")]
     title: Option<String>,
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let corpus = corpus::read(&args.scenario, args.menu.as_deref())?;
+    let corpus = corpus::read(&args.scenario, args.menu.as_deref(), args.answers.as_deref())?;
     let menu = corpus.parse()?.menu;
     let mut settings: DocumentMut = corpus.settings.text.parse()?;
     if let Some(title) = args.title {
@@ -37,7 +40,14 @@ pub fn run(args: Args) -> Result<()> {
     if args.menu.is_some() {
         settings.remove("demo");
     }
-    let sheets = [("menu.csv", &corpus.menu), ("fields.csv", &corpus.fields)];
+    let checks = Some(std::path::Path::new(&args.scenario).join(CHECKS)).filter(|it| it.exists());
+    let checks = checks.map(|path| crate::text_file::read(&path)).transpose()?;
+    let sheets = [
+        (CHECKS, &checks),
+        ("menu.csv", &corpus.menu),
+        ("fields.csv", &corpus.fields),
+        (corpus::ANSWERS, &corpus.answers),
+    ];
     let sheets: Vec<_> = sheets.into_iter().filter_map(|(name, sheet)| Some((name, sheet.as_ref()?))).collect();
     Folder::create(&args.folder, &settings.to_string(), &sheets, |folder| {
         corpus.performances.iter().try_for_each(|source| folder.put(source.stem(), &source.text))

@@ -75,6 +75,8 @@ fn print_visit(
             print(format!("{:7.1} s  {}", entry.at.saturating_sub(start).as_secs_f32(), describe(&entry.input)))?;
         }
         explain(&entry).into_iter().try_for_each(|line| print(format!("{:11}{line}", "")))?;
+        // The journal has only the scenario that the visit began with.
+        kiosk.take_if(|_| entry.input == Input::Retaught);
         let today = kiosk.as_mut().map(|kiosk| kiosk.advance(entry.at, entry.input));
         let today =
             today.map(|effects| effects.map_or_else(|refusal| vec![format!("refused: {refusal}")], |it| deeds(&it)));
@@ -98,6 +100,7 @@ fn describe(input: &Input) -> String {
             let [total, paid] = [tab.total, tab.paid].map(|amount| amount.written(tab.currency));
             format!("the account has {total} with {paid} paid; orders: {}", states.collect::<Vec<_>>().join(", "))
         }
+        Input::Retaught => "the scenario was changed, so the rest cannot be rerun".to_owned(),
         Input::Tick => "time passed".to_owned(),
         Input::Restarted { is_late, .. } => format!("restarted{}", if *is_late { " after a long outage" } else { "" }),
         other => serde_json::json!(other).to_string(),

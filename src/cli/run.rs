@@ -52,6 +52,7 @@ async fn serve(scenario: ScenarioArgs, profile: Profile) -> Result<()> {
 
     let (models, look) = (ModelArgs::of(&profile), profile.look()?);
     let robot_profile = profile.robot_profile.as_deref().map(RobotProfile::load).transpose()?.unwrap_or_default();
+    let saves = runtime::watch_file(crate::studio::latest_save(scenario.name().as_ref()));
     let load = loader(scenario, robot_profile.clone());
     let kiosk = load()?;
     let site = Site { robot_profile, ..site(&profile, &kiosk)? };
@@ -60,7 +61,7 @@ async fn serve(scenario: ScenarioArgs, profile: Profile) -> Result<()> {
     let banner = banner(&server, &hint.unwrap_or_default(), &broker.address, &site, kiosk.view().is_service);
     let mut live = site.open(&kiosk, sound(&profile, models, &kiosk)?, &broker, journal)?;
     drop(kiosk);
-    live.reload = Some(load);
+    live.reload_with(load, saves);
     tokio::spawn(web::serve_screen(server, live.feed(), look));
     write!(std::io::stdout(), "{banner}")?;
     let mut watchdog = Watchdog::ready();

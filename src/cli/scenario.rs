@@ -21,6 +21,9 @@ pub struct ScenarioArgs {
     /// A menu, as CSV or .xlsx, to use in place of the scenario's own
     #[arg(long, value_name = "FILE")]
     pub menu: Option<PathBuf>,
+    /// A sheet of questions and answers, to use in place of the scenario's own
+    #[arg(long, value_name = "FILE")]
+    pub answers: Option<PathBuf>,
     /// Where the kiosk stands, as orders and commands name it [default: the scenario's]
     #[arg(long, value_name = "NAME")]
     pub place: Option<String>,
@@ -60,6 +63,7 @@ impl ScenarioArgs {
         Self {
             scenario: self.scenario.or(profile.scenario.clone()),
             menu: self.menu.or(profile.menu.clone()),
+            answers: self.answers.or(profile.answers.clone()),
             place: self.place.or(profile.place.clone()),
             currency: self.currency.or(profile.currency.clone()),
             tax_added: self.tax_added.or(profile.tax_added),
@@ -96,7 +100,7 @@ impl ScenarioArgs {
         let sure_from = self.sure.unwrap_or(Settings::default().sure_from);
         ensure!((0.0..=1.0).contains(&sure_from), "{sure_from} is no confidence; set `sure` between 0 and 1");
         Ok(Setup {
-            corpus: corpus::read(self.name(), self.menu.as_deref())?,
+            corpus: corpus::read(self.name(), self.menu.as_deref(), self.answers.as_deref())?,
             currency,
             tax_added: self.tax_added.unwrap_or_default(),
             settings: Settings { sure_from, tap_to_confirm: self.tap_to_confirm.unwrap_or_default(), live },

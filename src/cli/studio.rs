@@ -5,21 +5,20 @@ use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use understudy_menu::Menu;
 use understudy_speech::Embedder;
 
 use super::journal::JournalArgs;
 use crate::runtime::{self, Kiosk};
-use crate::studio::{self, Desk, Folder, Visits};
+use crate::studio::{self, Desk, Folder, Gate, Take, Visits};
 use crate::web::{AccessToken, Server};
 
-/// Serve the page on which performances are recorded, tagged and reviewed.
+/// Serve the page on which answers and performances are taught, tried and reviewed.
 #[derive(clap::Args, Debug)]
 pub struct Args {
     /// The scenario's folder; `understudy new` makes one
     #[arg(long, value_name = "DIR", default_value = ".")]
     scenario: PathBuf,
-    /// Where to serve the page; 0.0.0.0:8082 lets a second player reach it
+    /// Where to serve the page; 0.0.0.0:8082 lets a phone or a second player reach it
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8082")]
     listen: SocketAddr,
     /// The token that lets a browser in, made if the file is missing [default: ~/.local/state/understudy/studio/token]
@@ -31,7 +30,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let folder = Folder::open(&args.scenario)?;
-    let menu = folder.load()?.0.menu;
+    folder.contents(&Default::default())?.corpus.parse()?;
     let usual = || Some(dirs::state_dir()?.join("understudy/studio/token"));
     let token_file = args.token_file.or_else(usual).context("there is no home folder; name a --token-file")?;
     let token = AccessToken::from_file(&token_file)?;
@@ -42,7 +41,7 @@ pub fn run(args: Args) -> Result<()> {
         let hint = token.hint(&token_file, std::io::stdout().is_terminal());
         let (server, embedder) = (Server::bind(args.listen, Some(token)).await?, embedder()?);
         writeln!(std::io::stdout(), "Studio   {}{hint}\nFolder   {}", server.url(), args.scenario.display())?;
-        Ok(studio::serve(server, Desk { folder, visits, take: Default::default() }, Menu::clone(&menu), embedder)
-            .await?)
+        let desk = Desk { take: Take::resume(&folder), gate: Gate::new(folder), visits };
+        Ok(studio::serve(server, desk, embedder).await?)
     })
 }

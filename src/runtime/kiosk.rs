@@ -9,7 +9,7 @@ use understudy_menu::Menu;
 use understudy_script::Scenario;
 use understudy_speech::Embedder;
 use understudy_visit::options::Ranker;
-use understudy_visit::{Effect, Floor, Input, Opening, Refusal, Repertoire, Settings, Told};
+use understudy_visit::{Effect, Floor, Input, Opening, Refusal, Repertoire, Settings, Told, VisitState};
 use understudy_wire::{Answer, View};
 
 use super::Setup;
@@ -42,6 +42,11 @@ impl Kiosk {
         Self { floor: self.floor.reopen(opening), embedder: Arc::clone(&self.embedder), setup: Arc::clone(&self.setup) }
     }
 
+    /// The same kiosk in the middle of a visit.
+    pub fn with(&self, state: VisitState) -> Result<Self> {
+        Ok(Self { floor: self.floor.restore(state)?, ..self.clone() })
+    }
+
     /// A kiosk with this one's embedder on a stored setup, which may be this one's too.
     pub fn on(&self, setup: &Setup) -> Result<Self> {
         let text: Arc<str> = serde_json::to_string(setup)?.into();
@@ -52,6 +57,15 @@ impl Kiosk {
         let ranker = Ranker::new(&repertoire, |texts| embed(&self.embedder, texts))?;
         let floor = Floor::new(Arc::new(repertoire), Arc::new(ranker), setup.settings.clone(), 0, 0);
         Ok(Self { floor, embedder: Arc::clone(&self.embedder), setup: text })
+    }
+
+    /// Whether it differs from another kiosk in nothing but what it has been taught.
+    pub fn is_retaught(&self, other: &Self) -> bool {
+        let retaught = || {
+            let [own, others] = [self, other].map(|it| serde_json::from_str::<Setup>(&it.setup).ok());
+            serde_json::to_string(&others?.taught_as(own?)).ok()
+        };
+        self.setup != other.setup && retaught().is_some_and(|it| *it == *self.setup)
     }
 
     /// Keywords and context still rank the options, so a failure to embed need not lose the turn.

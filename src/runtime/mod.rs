@@ -24,7 +24,7 @@ mod watchdog;
 pub use describe::{describe_command, describe_lines};
 pub use hearing::{HearingEvent, Listener, ListenerSettings, hints};
 pub use kiosk::Kiosk;
-pub use live::{Live, Reload, Taken};
+pub use live::{Live, Reload, Taken, watch_file};
 pub use offline::Offline;
 pub use outstanding::Checkout;
 pub use profile::{KitchenChoice, Profile, RobotChoice};

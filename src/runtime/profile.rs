@@ -151,6 +151,8 @@ pub struct Profile {
     #[arg(skip)]
     pub menu: Option<PathBuf>,
     #[arg(skip)]
+    pub answers: Option<PathBuf>,
+    #[arg(skip)]
     pub place: Option<String>,
     #[arg(skip)]
     pub currency: Option<String>,
@@ -179,7 +181,14 @@ impl Profile {
 
     /// Paths in a file are taken from the file's own folder, wherever the kiosk is started.
     fn within(mut self, folder: &Path) -> Self {
-        let paths = [&mut self.menu, &mut self.state_dir, &mut self.token_file, &mut self.logo, &mut self.pictures];
+        let paths = [
+            &mut self.menu,
+            &mut self.answers,
+            &mut self.state_dir,
+            &mut self.token_file,
+            &mut self.logo,
+            &mut self.pictures,
+        ];
         for path in paths.into_iter().flatten().chain(self.broker_login.files()) {
             *path = folder.join(&path);
         }

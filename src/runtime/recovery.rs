@@ -36,6 +36,7 @@ pub enum Resumed {
     Visit {
         kiosk: Box<Kiosk>,
         is_late: bool,
+        is_retaught: bool,
     },
     /// Why the unfinished visit could not be resumed.
     Failed(String),
@@ -62,16 +63,20 @@ pub fn recover(journal: Journal, kiosk: &Kiosk, site: &Site) -> Result<Recovery>
     Ok(Recovery { clock, outstanding, hold, recorder, fresh, resumed })
 }
 
-/// A visit keeps the menu and the scenario that it began with. Where those no longer open, today's have to do.
+/// A visit keeps the menu and the settings that it began with, and goes on with what has been taught since. If it has
+/// taken a step that is now unknown, it keeps its own scenario too. Where neither opens, today's has to do.
 fn resume(journal: &Journal, fresh: &Kiosk, visit: &StoredVisit, is_late: bool) -> Result<Resumed> {
-    let as_it_began = journal.stage::<Setup>(visit).and_then(|stage| fresh.on(&stage));
-    let mut kiosk = Box::new(as_it_began.unwrap_or_else(|_| fresh.clone()));
+    let stage = journal.stage::<Setup>(visit).ok();
+    let as_it_began = || stage.as_ref().and_then(|stage| fresh.on(stage).ok()).unwrap_or_else(|| fresh.clone());
     let Some(state) = journal.state(visit)? else {
-        *kiosk = upgrade::retell(journal, visit, &kiosk, fresh.floor.shop())?;
+        let kiosk = Box::new(upgrade::retell(journal, visit, &as_it_began(), fresh.floor.shop())?);
         // An upgrade often takes a restart of the machine, and must not cost the basket.
-        return Ok(Resumed::Visit { kiosk, is_late: false });
+        return Ok(Resumed::Visit { kiosk, is_late: false, is_retaught: false });
     };
     ensure!(state.is_readable(), "a newer version stored it");
-    kiosk.floor = kiosk.floor.restore(state)?;
-    Ok(Resumed::Visit { kiosk, is_late })
+    let retaught = || fresh.on(&stage.as_ref()?.taught_as(serde_json::from_str(&fresh.setup).ok()?)).ok();
+    let kiosk = retaught().and_then(|kiosk| kiosk.with(state.clone()).ok());
+    let kiosk = Box::new(kiosk.map_or_else(|| as_it_began().with(state), Ok)?);
+    let is_retaught = serde_json::to_string(&stage)? != *kiosk.setup;
+    Ok(Resumed::Visit { kiosk, is_late, is_retaught })
 }

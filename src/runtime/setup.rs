@@ -24,6 +24,12 @@ pub struct Setup {
 }
 
 impl Setup {
+    /// This setup with another's rules, performances and answers. What was agreed goes by the rest.
+    pub fn taught_as(&self, other: Self) -> Self {
+        let Corpus { menu, fields, .. } = self.corpus.clone();
+        Self { corpus: Corpus { menu, fields, ..other.corpus }, ..self.clone() }
+    }
+
     pub fn repertoire(&self) -> Result<Repertoire> {
         let mut parsed = self.corpus.parse()?;
         if self.tax_added {

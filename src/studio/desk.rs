@@ -1,34 +1,55 @@
 //! Answers the page's requests. It reads the folder afresh for each, so that edits made elsewhere show.
 
-use std::collections::BTreeMap;
-
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tokio::sync::watch;
-use understudy_learn::suggest::{Insights, Meanings, Tagger, name_groups, suggest_events, suggest_tags};
-use understudy_script::{Cue, Mode, Script, Step, Template, slug};
-use understudy_visit::Repertoire;
+use ts_rs::TS;
+use understudy_learn::checks::OwnCheck;
+use understudy_learn::suggest::{Insights, Meanings, Tagger, forget_suggestions, suggest_events, suggest_tags};
+use understudy_learn::unmet;
+use understudy_script::Script;
 
-use super::answers::{EventSummary, Line, Overview, PerformanceSummary, Referents, RoleSummary, UtteranceSet};
-use super::take::{Play, play};
-use super::{Folder, Visits};
+use super::folder::version;
+use super::refusal::{Refusal, file_name};
+use super::take::{Play, Take};
+use super::views::Line;
+use super::{Change, Gate, Visits, scenes, sheets, summaries};
 
-/// The page's side is `Answers` in `page/types.d.ts`.
-#[derive(Deserialize)]
+const MOST_TURNS: usize = 20;
+
+/// `Replies` in `page/types.d.ts` has what comes back for each.
+#[derive(Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Request {
     Overview {},
+    Edit(Edit),
+    TakeBack {
+        number: u32,
+    },
+    Try {
+        turns: Vec<String>,
+    },
+    Unmet {},
     Play(Play),
+    /// Tags the scene that has been played, and saves it.
+    Keep {
+        title: String,
+        cast: String,
+    },
+    /// The same scene with its tags, and not saved.
+    Played {
+        title: String,
+        cast: String,
+    },
     Open {
         file: String,
     },
-    Save {
+    OpenText {
         file: String,
-        version: String,
-        script: Script,
     },
-    SaveCopy {
+    /// A performance that is not in the folder yet has no `opened`, which is its file and version.
+    Save {
+        opened: Option<(String, String)>,
         script: Script,
     },
     Suggest {
@@ -41,137 +62,149 @@ pub enum Request {
     Meanings {
         role: String,
     },
-    /// Puts lines into an utterance set, as a person's own choice.
-    Sort {
-        lines: Vec<Line>,
-        set: String,
-    },
     Insights {},
     Visits {},
+    /// A real visit as a performance, which is not saved.
     Pull {
         visit: String,
     },
 }
 
+/// The changes that need nothing back but the checks' report.
+#[derive(Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Edit {
+    Answer {
+        was: Option<String>,
+        questions: String,
+        answer: String,
+    },
+    RemoveAnswer {
+        question: String,
+    },
+    Check {
+        turns: Vec<String>,
+        leads_to: String,
+    },
+    RemoveCheck(OwnCheck),
+    Alias {
+        dish: String,
+        alias: String,
+    },
+    Examples {
+        wordings: Vec<String>,
+        set: String,
+    },
+    Sort {
+        lines: Vec<Line>,
+        set: String,
+    },
+    Delete {
+        file: String,
+    },
+    /// Replaces a file that has a mistake.
+    Mend {
+        file: String,
+        version: String,
+        text: String,
+    },
+}
+
 pub struct Desk {
-    pub folder: Folder,
+    pub gate: Gate,
     pub visits: Visits,
-    pub take: watch::Sender<Vec<Cue>>,
+    pub take: Take,
 }
 
 impl Desk {
     pub(super) fn answer(&mut self, request: Request, meanings: &mut Meanings) -> Result<Value> {
-        let folder = &self.folder;
-        let mut load = || folder.load().inspect(|(repertoire, _)| meanings.use_menu(&repertoire.menu));
+        let folder = self.gate.folder.clone();
         Ok(match request {
-            Request::Overview {} => {
-                let (repertoire, problems) = load()?;
-                json!(overview(&repertoire, problems.iter().map(ToString::to_string).collect()))
+            Request::Overview {} => json!(summaries::overview(self.gate.stand(meanings)?, &folder)),
+            Request::Edit(edit) => {
+                let change = self.change_for(edit, meanings)?;
+                json!(self.gate.save(change, meanings)?)
             }
-            Request::Play(action) => {
-                let mut take = self.take.borrow().clone();
-                let file = play(&mut take, action, folder)?;
-                self.take.send_replace(take);
-                json!(file)
+            Request::TakeBack { number } => json!(self.gate.take_back(number, meanings)?),
+            Request::Try { turns } => {
+                ensure!(!turns.is_empty(), Refusal::of("words", "Type what a guest might say."));
+                ensure!(turns.len() <= MOST_TURNS, Refusal::of("words", format!("Try {MOST_TURNS} turns at most.")));
+                json!(self.gate.stand(meanings)?.kiosk.trial(&turns, meanings))
             }
-            Request::Open { file } => json!(folder.read(&file)?),
-            Request::Save { file, version, script } => json!(folder.save(&file, &version, &script)?),
-            Request::SaveCopy { script } => json!(folder.add(&script)?),
+            Request::Unmet {} => {
+                let stand = self.gate.stand(meanings)?;
+                json!(unmet::grouped(self.visits.turns(meanings)?, &mut stand.kiosk, &stand.contents.checks, meanings))
+            }
+            Request::Play(play) => json!(self.take.play(play)?),
+            Request::Keep { title, cast } => {
+                let (change, count) = scenes::add_all(&folder, &[self.played(title, &cast, meanings)?], meanings)?;
+                let file = change.files.keys().next().filter(|_| count > 0).cloned();
+                let saved = self.gate.save(change, meanings)?;
+                self.take.set(Vec::new())?;
+                json!((saved, file))
+            }
+            Request::Played { title, cast } => json!(self.played(title, &cast, meanings)?),
+            Request::Open { file } => json!(scenes::open(&folder, &file)?),
+            Request::OpenText { file } => {
+                let text = folder.text(&file)?.context("that file is no longer there")?;
+                json!((&text, version(&text)))
+            }
+            Request::Save { opened, script } => {
+                self.gate.stand(meanings)?;
+                let opened = opened.as_ref().map(|(file, version)| (file.as_str(), version.as_str()));
+                let (change, file) = scenes::save(&folder, opened, &script, meanings)?;
+                let saved = self.gate.save(change, meanings)?;
+                json!((saved, &file, scenes::open(&folder, &file)?.1))
+            }
             Request::Suggest { mut script } => {
-                let (repertoire, _) = load()?;
-                suggest_tags(&mut script, &repertoire, &Tagger::learn(&repertoire, meanings), meanings);
-                json!(script)
+                forget_suggestions(&mut script);
+                json!(self.tagged(script, meanings)?)
             }
-            Request::Referents { script } => json!(referents(&script, meanings)),
-            Request::Meanings { role } => json!(sets(&load()?.0, &role, meanings)),
-            Request::Sort { lines, set } => json!(self.sort(&lines, &slug(&set))?),
-            Request::Insights {} => json!(Insights::of(&load()?.0, meanings)),
+            Request::Referents { script } => json!(summaries::referents(&script, meanings)),
+            Request::Meanings { role } => {
+                json!(summaries::sets(self.gate.stand(meanings)?.repertoire(), &role, meanings))
+            }
+            Request::Insights {} => json!(Insights::of(self.gate.stand(meanings)?.repertoire(), meanings)),
             Request::Visits {} => json!(self.visits.list(meanings)?),
             Request::Pull { visit } => {
-                let (repertoire, _) = load()?;
+                let stand = self.gate.stand(meanings)?;
                 let mut script = self.visits.script(&visit, meanings)?;
-                suggest_events(&mut script, &repertoire);
-                json!(folder.add(&script)?)
+                suggest_events(&mut script, stand.repertoire());
+                json!(script)
             }
         })
     }
 
-    fn sort(&self, lines: &[Line], set: &str) -> Result<usize> {
-        ensure!(!set.is_empty(), "name the set first");
-        for Line { file, step, text, .. } in lines {
-            let (mut script, version) = self.folder.read(file)?;
-            let cue = script.cues.iter_mut().filter(|cue| !cue.junk).nth(*step).filter(|cue| cue.text == *text);
-            let Some(cue) = cue else { anyhow::bail!("{file} has changed since this view was opened; open it again") };
-            (cue.name, cue.suggested) = (set.to_owned(), false);
-            self.folder.save(file, &version, &script)?;
+    fn change_for(&mut self, edit: Edit, meanings: &mut Meanings) -> Result<Change> {
+        let folder = &self.gate.folder.clone();
+        let repertoire = self.gate.stand(meanings)?.repertoire();
+        match edit {
+            Edit::Answer { was, questions, answer } => sheets::put_answer(folder, was.as_deref(), &questions, &answer),
+            Edit::RemoveAnswer { question } => sheets::remove_answer(folder, &question),
+            Edit::Check { turns, leads_to } => sheets::add_check(folder, &turns, &leads_to),
+            Edit::RemoveCheck(check) => sheets::remove_check(folder, &check),
+            Edit::Alias { dish, alias } => sheets::add_alias(folder, &dish, &alias),
+            Edit::Examples { wordings, set } => scenes::add_examples(folder, &wordings, &set, repertoire, meanings),
+            Edit::Sort { lines, set } => scenes::sort(folder, &lines, &set, repertoire, meanings),
+            Edit::Delete { file } => scenes::delete(&file),
+            Edit::Mend { file, version, text } => {
+                scenes::check_version(folder, &file, &version, &text)?;
+                Ok(Change::of(format!("Mended {}", file_name(&file)), &file, Some(text)))
+            }
         }
-        Ok(lines.len())
     }
-}
 
-fn overview(repertoire: &Repertoire, problems: Vec<String>) -> Overview {
-    let (scenario, menu) = (&repertoire.scenario, &repertoire.menu);
-    let names = |role: &String, mode| -> Vec<String> {
-        let is_named =
-            |act| scenario.performances.iter().flat_map(|it| &it.steps).all(|it| it.act != act || it.is_named);
-        let own = scenario.all_acts().filter(|&it| scenario.kind(it).role == *role && scenario.kind(it).mode == mode);
-        own.filter(|&act| is_named(act)).map(|act| scenario.kind(act).name.clone()).collect()
-    };
-    let role = |role: &String| RoleSummary {
-        name: role.clone(),
-        sets: names(role, Mode::Speech),
-        actions: names(role, Mode::Action),
-    };
-    let performances = scenario.performances.iter().map(|it| {
-        let count = |wanted: fn(&Step) -> bool| it.steps.iter().filter(|step| wanted(step)).count();
-        let (untagged, suggested) = (count(|it| !it.is_named || it.event.is_none()), count(|it| it.is_suggested));
-        PerformanceSummary { file: it.file.clone(), title: it.title.clone(), untagged, suggested }
-    });
-    let events = scenario.events.iter().map(|it| EventSummary { name: it.name.clone(), phase: it.phase.clone() });
-    Overview {
-        title: scenario.title.clone(),
-        roles: scenario.roles.keys().map(role).collect(),
-        events: events.collect(),
-        attitudes: scenario.direction.attitudes.clone(),
-        items: menu.items.iter().map(|item| item.name.clone()).collect(),
-        performances: performances.collect(),
-        problems,
+    fn played(&mut self, title: String, cast: &str, meanings: &mut Meanings) -> Result<Script> {
+        let cues = self.take.cues.borrow().clone();
+        let first = cues.first().ok_or_else(|| Refusal::of("title", "Nothing has been played yet."))?;
+        let title = if title.trim().is_empty() { first.text.clone() } else { title };
+        let source = format!("played in the studio{}{}", if cast.trim().is_empty() { "" } else { " by " }, cast.trim());
+        self.tagged(Script { title, source, cues, ..Script::default() }, meanings)
     }
-}
 
-/// The rest of a dialogue act: what kinds of thing it carries, and which items it names or else carries on about.
-fn referents(script: &Script, meanings: &Meanings) -> Vec<Referents> {
-    let mut before = (None, Vec::new());
-    let mut describe = |cue: &Cue| {
-        let text = Template::parse(&cue.text).unwrap_or_default();
-        let items = meanings.read(&text.as_written()).topic.items;
-        let named: Vec<String> = items.iter().map(|&item| meanings.menu().item(item).name.clone()).collect();
-        if !named.is_empty() || before.0 != cue.event {
-            before = (cue.event, named);
-        }
-        Referents { content: text.gaps().map(|(slot, _)| slot.to_string()).collect(), referent: before.1.clone() }
-    };
-    script.cues.iter().map(&mut describe).collect()
-}
-
-/// A role's lines by utterance set. Those in none are grouped by meaning, under suggested names.
-fn sets(repertoire: &Repertoire, role: &str, meanings: &mut Meanings) -> Vec<UtteranceSet> {
-    let scenario = &repertoire.scenario;
-    let steps = scenario
-        .performances
-        .iter()
-        .flat_map(|it| it.steps.iter().enumerate().map(move |(at, step)| (&it.file, at, step)));
-    let spoken =
-        steps.filter(|(.., step)| scenario.kind(step.act).role == role && scenario.kind(step.act).mode == Mode::Speech);
-    let (named, loose): (Vec<_>, Vec<_>) = spoken.partition(|(.., step)| step.is_named);
-    let words: Vec<String> = loose.iter().map(|(.., step)| step.text.as_written()).collect();
-    let groups = name_groups(&words, meanings, |name| scenario.act(role, name, Mode::Speech).is_some());
-    let names = named.iter().map(|(.., step)| scenario.kind(step.act).name.clone()).chain(groups);
-    let mut sets: BTreeMap<(bool, String), Vec<Line>> = BTreeMap::new();
-    for (name, (file, at, step)) in names.zip(named.iter().chain(&loose)) {
-        let suggested = step.is_suggested || !step.is_named;
-        let line = Line { file: file.to_string(), step: *at, text: step.text.to_string(), suggested };
-        sets.entry((step.is_named, name)).or_default().push(line);
+    fn tagged(&mut self, mut script: Script, meanings: &mut Meanings) -> Result<Script> {
+        let repertoire = self.gate.stand(meanings)?.repertoire();
+        suggest_tags(&mut script, repertoire, &Tagger::learn(repertoire, meanings), meanings);
+        Ok(script)
     }
-    sets.into_iter().map(|((is_named, name), lines)| UtteranceSet { name, suggested: !is_named, lines }).collect()
 }

@@ -4,28 +4,45 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use sha2::{Digest, Sha256};
-use toml_edit::{Array, DocumentMut, Item, Table, value};
+use understudy_learn::checks::OwnCheck;
 use understudy_problem::{Problem, Source};
-use understudy_script::{Scenario, Script, slug};
-use understudy_visit::{Corpus, Repertoire};
+use understudy_script::{Scenario, slug};
+use understudy_visit::Corpus;
 
-use crate::{corpus, text_file};
+use super::Change;
+use crate::corpus::{self, ANSWERS};
+use crate::text_file;
 
+pub const SETTINGS: &str = "scenario.toml";
+pub const MENU: &str = "menu.csv";
+pub const CHECKS: &str = "checks.csv";
+pub const PERFORMANCES: &str = "performances/";
 const LONGEST_NAME: usize = 60;
 
-pub struct Folder(PathBuf);
+#[derive(Clone)]
+pub struct Folder {
+    pub(super) path: PathBuf,
+}
+
+/// What a folder holds, with each file named by its path there.
+pub struct Contents {
+    /// Without the performances and answers that have mistakes.
+    pub corpus: Corpus,
+    pub checks: Vec<OwnCheck>,
+    pub problems: Vec<Problem>,
+}
 
 impl Folder {
     pub fn open(path: &Path) -> Result<Self> {
         ensure!(
-            path.join("scenario.toml").is_file(),
+            path.join(SETTINGS).is_file(),
             "{} is no scenario folder; make one with `understudy new DIR`",
             path.display()
         );
-        Ok(Self(path.to_owned()))
+        Ok(Self { path: path.to_owned() })
     }
 
-    /// Makes a folder that is whole or not there. `sheets` are its menu and its fields, by file name, and `fill` adds the performances.
+    /// Makes a folder that is whole or not there. `sheets` are by file name, and `fill` adds the performances.
     pub fn create(
         path: &Path,
         settings: &str,
@@ -38,13 +55,13 @@ impl Folder {
         let parent = absolute.parent().with_context(unwritable)?;
         std::fs::create_dir_all(parent).with_context(unwritable)?;
         let scratch = tempfile::tempdir_in(parent).with_context(unwritable)?;
-        let folder = Self(scratch.path().join("scenario"));
-        std::fs::create_dir_all(folder.0.join("performances"))?;
-        std::fs::write(folder.0.join("scenario.toml"), settings)?;
-        sheets.iter().try_for_each(|(name, sheet)| std::fs::write(folder.0.join(name), &sheet.text))?;
+        let folder = Self { path: scratch.path().join("scenario") };
+        std::fs::create_dir_all(folder.path.join("performances"))?;
+        std::fs::write(folder.path.join(SETTINGS), settings)?;
+        sheets.iter().try_for_each(|(name, sheet)| std::fs::write(folder.path.join(name), &sheet.text))?;
         fill(&folder)?;
-        folder.corpus()?.parse()?;
-        std::fs::rename(&folder.0, path).with_context(unwritable)
+        corpus::in_folder(&folder.path, None)?.parse()?;
+        std::fs::rename(&folder.path, path).with_context(unwritable)
     }
 
     pub fn check_free(path: &Path) -> Result<()> {
@@ -53,137 +70,81 @@ impl Folder {
         Ok(())
     }
 
-    fn corpus(&self) -> Result<Corpus> {
-        corpus::in_folder(&self.0, None)
-    }
-
-    /// All that is sound, and the mistakes in the performances that were left out.
-    pub fn load(&self) -> Result<(Repertoire, Vec<Problem>)> {
-        let mut corpus = self.corpus()?;
-        corpus
-            .performances
-            .iter_mut()
-            .for_each(|it| it.name = it.name.rsplit('/').next().unwrap_or_default().to_owned());
-        let problems = corpus.parse().err().unwrap_or_default().0;
-        corpus.performances.retain(|source| problems.iter().all(|problem| problem.file != source.name));
-        Ok((Repertoire::new(corpus.parse()?, "studio", understudy_wire::Currency::USD), problems))
+    /// As it would be after a change.
+    pub fn contents(&self, change: &Change) -> Result<Contents> {
+        let mut corpus = corpus::in_folder(&self.path, None)?;
+        let Corpus { settings, menu, fields, answers, performances } = &mut corpus;
+        for source in [menu, fields, answers].into_iter().flatten().chain([settings]).chain(performances) {
+            source.name = Path::new(&source.name).strip_prefix(&self.path)?.display().to_string();
+        }
+        let mut checks = self.source(CHECKS)?;
+        for (path, text) in &change.files {
+            let source = text.as_ref().map(|text| Source::new(path, text));
+            match path.as_str() {
+                SETTINGS => corpus.settings = source.context("a scenario needs its settings")?,
+                MENU => corpus.menu = source,
+                ANSWERS => corpus.answers = source,
+                CHECKS => checks = source,
+                _ => {
+                    corpus.performances.retain(|it| it.name != *path);
+                    corpus.performances.extend(source);
+                }
+            }
+        }
+        corpus.performances.sort_by(|a, b| a.name.cmp(&b.name));
+        let mut problems = corpus.parse().err().unwrap_or_default().0;
+        let is_sound = |source: &Source| problems.iter().all(|problem| problem.file != source.name);
+        corpus.performances.retain(is_sound);
+        corpus.answers = corpus.answers.filter(is_sound);
+        let checks = checks.as_ref().map(OwnCheck::parse).transpose().map_err(|found| problems.extend(found.0));
+        Ok(Contents { corpus, checks: checks.ok().flatten().unwrap_or_default(), problems })
     }
 
     pub fn declarations(&self) -> Result<Scenario> {
-        Ok(corpus::without_performances(&self.0, None)?.bare_scenario()?)
+        Ok(corpus::without_performances(&self.path, None)?.bare_scenario()?)
     }
 
-    fn path_of(&self, file: &str) -> Result<PathBuf> {
-        let is_plain = !file.contains('/') && !file.starts_with('.') && file.to_lowercase().ends_with(".txt");
-        ensure!(is_plain, "{file:?} is no performance's name");
-        Ok(self.0.join("performances").join(file))
+    /// Only the scenario's own files can be named.
+    pub(super) fn path_of(&self, file: &str) -> Result<PathBuf> {
+        let is_plain =
+            |name: &str| !name.contains('/') && !name.starts_with('.') && name.to_lowercase().ends_with(".txt");
+        let is_own =
+            [SETTINGS, MENU, ANSWERS, CHECKS].contains(&file) || file.strip_prefix(PERFORMANCES).is_some_and(is_plain);
+        ensure!(is_own, "{file:?} is none of a scenario's files");
+        Ok(self.path.join(file))
     }
 
-    /// With the version that [`Self::save`] asks for.
-    pub fn read(&self, file: &str) -> Result<(Script, String)> {
-        let source = text_file::read(&self.path_of(file)?)?;
-        Ok((Script::parse(&source, &self.declarations()?)?, version(&source.text)))
+    /// `None` for a file that is not there.
+    pub(super) fn text(&self, file: &str) -> Result<Option<String>> {
+        Some(self.path_of(file)?).filter(|path| path.exists()).map(|path| Ok(text_file::read(&path)?.text)).transpose()
     }
 
-    /// Gives the new version.
-    pub fn save(&self, file: &str, read_as: &str, script: &Script) -> Result<String> {
-        let path = self.path_of(file)?;
-        ensure!(
-            version(&text_file::read(&path)?.text) == read_as,
-            "{file} has changed since it was opened, so nothing was saved; open it again, or save yours as a copy"
-        );
-        self.write(&path, script)
+    pub(super) fn source(&self, file: &str) -> Result<Option<Source>> {
+        Ok(self.text(file)?.map(|text| Source::new(file, text)))
     }
 
-    /// Gives the new file's name.
-    pub fn add(&self, script: &Script) -> Result<String> {
-        let file = self.free_name(&script.title);
-        self.write(&self.path_of(&file)?, script)?;
-        Ok(file)
+    /// Writes one of the studio's own files.
+    pub(super) fn write_own(&self, path: &Path, text: &str) -> Result<()> {
+        let unwritable = || format!("cannot write in {}; check the folder's permissions", self.path.display());
+        std::fs::create_dir_all(path.parent().unwrap_or(path)).with_context(unwritable)?;
+        text_file::write(path, text)
     }
 
     /// For a folder that is still being made, in which nothing needs checking or syncing one by one.
     pub fn put(&self, title: &str, text: &str) -> Result<()> {
-        Ok(std::fs::write(self.path_of(&self.free_name(title))?, text)?)
+        Ok(std::fs::write(self.path_of(&self.free_name(title, &Change::default()))?, text)?)
     }
 
-    fn free_name(&self, title: &str) -> String {
+    /// A path for a new performance, which neither the folder nor the change has.
+    pub(super) fn free_name(&self, title: &str, change: &Change) -> String {
         let stem: String = slug(&deunicode::deunicode(title)).chars().take(LONGEST_NAME).collect();
-        let stem = if stem.is_empty() { "scene" } else { &stem };
+        let stem = format!("{PERFORMANCES}{}", if stem.is_empty() { "scene" } else { &stem });
         let mut names = (1..).map(|nth| if nth == 1 { format!("{stem}.txt") } else { format!("{stem}-{nth}.txt") });
-        names.find(|name| !self.0.join("performances").join(name).exists()).unwrap_or_default()
-    }
-
-    /// Writes nothing that the kiosk would refuse. A new event is declared as an aside.
-    fn write(&self, path: &Path, script: &Script) -> Result<String> {
-        let corpus = corpus::without_performances(&self.0, None)?;
-        let (before, declared) = (&corpus.settings, corpus.bare_scenario()?);
-        let mut used: Vec<&String> = script.cues.iter().filter_map(|cue| script.events.get(cue.event?)).collect();
-        used.sort();
-        used.dedup();
-        used.retain(|name| declared.events.iter().all(|event| event.name != **name));
-        let settings = Source::new(&before.name, with_asides(&before.text, &used)?);
-        let scenario = Scenario::parse(&settings, &[], declared.vocabulary)?;
-        let source = Source::new(path.file_name().unwrap_or_default().display().to_string(), script.to_text(&scenario));
-        let reread = Script::parse(&source, &scenario)?;
-        ensure!(reread.cues.len() == script.cues.len(), "a step would be read as something else; check its role");
-        if !used.is_empty() {
-            text_file::write(Path::new(&settings.name), &settings.text)?;
-        }
-        text_file::write(path, &source.text)?;
-        Ok(version(&source.text))
+        names.find(|name| !self.path.join(name).exists() && !change.files.contains_key(name)).unwrap_or_default()
     }
 }
 
-fn version(text: &str) -> String {
+/// Tells whether a file is still as it was when it was opened.
+pub fn version(text: &str) -> String {
     hex::encode(Sha256::digest(text))
-}
-
-/// Comments and layout stay as they are.
-fn with_asides(settings: &str, names: &[&String]) -> Result<String> {
-    let mut document: DocumentMut = settings.parse()?;
-    for name in names {
-        ensure!(
-            slug(name) == **name && !name.is_empty(),
-            "name the event {name:?} with small letters, digits and \"-\""
-        );
-        let events = document.entry("events").or_insert(Item::Table(Table::new()));
-        events["asides"].or_insert(value(Array::new())).as_array_mut().context("`asides` is no list")?.push(*name);
-    }
-    Ok(document.to_string())
-}
-
-#[cfg(test)]
-mod tests {
-    use understudy_script::Cue;
-
-    use super::*;
-
-    #[test]
-    fn it_keeps_to_its_folder_and_overwrites_nothing_that_has_changed_or_with_anything_unsound() {
-        let home = tempfile::tempdir().unwrap();
-        let (path, settings) =
-            (home.path().join("shop"), format!("# Ours.\n{}", understudy_visit::testing::settings("").text));
-        Folder::create(&path, &settings, &[("menu.csv", &Source::new("menu.csv", "name\ntea\n"))], |_| Ok(())).unwrap();
-        assert!(Folder::create(&path, "", &[], |_| Ok(())).unwrap_err().to_string().contains("there already"));
-        let folder = Folder::open(&path).unwrap();
-        let mut script = Script { title: "../Tea?".into(), source: "a test".into(), ..Script::default() };
-        let event = script.begin("greeting");
-        script.cues.push(Cue { event, ..Cue::says("guest", "Hello.") });
-        assert_eq!([folder.add(&script).unwrap(), folder.add(&script).unwrap()], ["tea.txt", "tea-2.txt"]);
-        assert_eq!(folder.corpus().unwrap().settings.text, settings.replace("['aside']", "['aside', \"greeting\"]"));
-        assert!(folder.read("../../other.txt").is_err());
-
-        let (_, first) = folder.read("tea.txt").unwrap();
-        script.cues[0].name = "hello".into();
-        let second = folder.save("tea.txt", &first, &script).unwrap();
-        assert!(folder.save("tea.txt", &first, &Script::default()).unwrap_err().to_string().contains("has changed"));
-        let unsound = Script { cues: vec![Cue::does("guest", "fly")], ..script.clone() };
-        assert!(folder.save("tea.txt", &second, &unsound).unwrap_err().to_string().contains("no action"));
-        assert_eq!(folder.read("tea.txt").unwrap(), (script, second));
-
-        std::fs::write(path.join("performances/broken.txt"), "nonsense").unwrap();
-        let (repertoire, problems) = folder.load().unwrap();
-        assert_eq!((repertoire.scenario.performances.len(), problems[0].file.as_str()), (2, "broken.txt"));
-    }
 }

@@ -17,6 +17,7 @@ use understudy_script::Cue;
 use understudy_speech::Embedder;
 
 use super::desk::{Desk, Request};
+use super::refusal::Refusal;
 use crate::web::{self, Server};
 
 static PAGE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/src/studio/page");
@@ -30,17 +31,16 @@ struct Hatch {
     take: watch::Receiver<Vec<Cue>>,
 }
 
-pub async fn serve(server: Server, mut desk: Desk, menu: Menu, mut embedder: Embedder) -> std::io::Result<()> {
+pub async fn serve(server: Server, mut desk: Desk, mut embedder: Embedder) -> std::io::Result<()> {
     static FOLDERS: [&Dir<'_>; 3] = [&PAGE, &crate::console::PAGE, &web::PAGE];
     let (requests, inbox) = mpsc::channel::<(Request, oneshot::Sender<Value>)>();
-    let hatch = Hatch { requests, take: desk.take.subscribe() };
+    let hatch = Hatch { requests, take: desk.take.cues.subscribe() };
     std::thread::spawn(move || {
         let embed = &mut |texts: &[String]| embedder.embed(texts).unwrap_or_default();
-        let mut meanings = Meanings::new(&menu, embed);
+        let mut meanings = Meanings::new(&Menu::default(), embed);
         for (request, reply) in inbox {
             let answer = desk.answer(request, &mut meanings);
-            _ = reply
-                .send(answer.map_or_else(|error| json!({"error": format!("{error:#}")}), |it| json!({"answer": it})));
+            _ = reply.send(answer.map_or_else(refused, |answer| json!({"answer": answer})));
         }
     });
     server.serve(Router::new().route("/ask", post(ask)).route("/socket", get(follow)).with_state(hatch), &FOLDERS).await
@@ -49,7 +49,11 @@ pub async fn serve(server: Server, mut desk: Desk, menu: Menu, mut embedder: Emb
 async fn ask(State(hatch): State<Hatch>, Json(request): Json<Request>) -> Json<Value> {
     let (reply, answer) = oneshot::channel();
     _ = hatch.requests.send((request, reply));
-    Json(answer.await.unwrap_or_else(|_| json!({"error": "the studio has stopped; start it again"})))
+    Json(answer.await.unwrap_or_else(|_| refused(anyhow::anyhow!("the studio has stopped; start it again"))))
+}
+
+fn refused(error: anyhow::Error) -> Value {
+    json!({"refusal": Refusal::from_error(error)})
 }
 
 async fn follow(State(Hatch { mut take, .. }): State<Hatch>, request: WebSocketUpgrade) -> Response {

@@ -1,18 +1,20 @@
 //! Real visits from a kiosk's journal.
 
 use anyhow::{Context, Result};
-use jiff::tz::TimeZone;
 use understudy_learn::recollection::Recollection;
 use understudy_learn::suggest::Meanings;
+use understudy_learn::unmet::{Unmet, turns_of};
 use understudy_script::Script;
 use understudy_visit::Input;
 
-use super::answers::Visit;
+use super::views::{Visit, local_time};
 use crate::journal::{Journal, StoredVisit};
 use crate::runtime::{Kiosk, Setup, deeds};
 
 /// Each has to be rerun.
 const MOST_LISTED: usize = 100;
+/// These are only read.
+const MOST_READ: usize = 2000;
 
 type Open<T, From> = Box<dyn Fn(From) -> Result<T> + Send>;
 
@@ -32,11 +34,21 @@ impl Visits {
         let (journal, mut rows) = ((self.journal)(())?, Vec::new());
         for visit in journal.visits()?.iter().rev().take(MOST_LISTED) {
             let (recollection, _) = self.recall(&journal, visit, meanings)?;
-            let (id, stumbles) = (visit.opening.visit.clone(), recollection.stumbles());
-            rows.push(Visit { id, began: began(visit), stumbles, taken_over: recollection.is_taken_over });
+            let (id, stumbles) = (visit.opening.visit.clone(), recollection.stumbles(meanings));
+            rows.push(Visit { id, began: local_time(visit.began), stumbles, taken_over: recollection.is_taken_over });
         }
         rows.sort_by_key(|visit| (visit.stumbles.is_empty(), !visit.taken_over));
         Ok(rows)
+    }
+
+    /// All that guests said in the latest visits.
+    pub(super) fn turns(&self, meanings: &Meanings) -> Result<Vec<Unmet>> {
+        let (journal, mut turns) = ((self.journal)(())?, Vec::new());
+        for visit in journal.visits()?.iter().rev().take(MOST_READ) {
+            let entries = journal.inputs(visit)?;
+            turns.extend(turns_of(entries.iter().flatten().map(|it| (&it.input, choice(&it.deeds))), meanings));
+        }
+        Ok(turns)
     }
 
     pub(super) fn script(&mut self, id: &str, meanings: &Meanings) -> Result<Script> {
@@ -45,7 +57,7 @@ impl Visits {
             journal.visits()?.into_iter().find(|it| it.opening.visit.0 == id).context("that visit has been erased")?;
         let (recollection, kiosk) = self.recall(&journal, &visit, meanings)?;
         Ok(Script {
-            title: format!("Visit of {}", began(&visit)),
+            title: format!("Visit of {}", local_time(visit.began)),
             ..recollection.script(kiosk.floor.repertoire(), meanings)
         })
     }
@@ -56,12 +68,11 @@ impl Visits {
         let on_stage =
             self.kiosk.as_ref().map_or_else(|| (self.first_kiosk)(stage.clone()), |kiosk| kiosk.on(&stage))?;
         let (mut kiosk, mut recollection) = (self.kiosk.insert(on_stage).at(&visit.opening), Recollection::default());
-        let choice = |deeds: &[String]| deeds.iter().find_map(|deed| deed.strip_prefix("chose: ").map(str::to_owned));
         for mut entry in journal.inputs(visit)?.into_iter().flatten() {
             // Another version may have ranked the options in another order.
             let chosen = choice(&entry.deeds);
             if let Input::Choose { index, turn } = &mut entry.input {
-                let place = kiosk.view().options.iter().position(|it| Some(&it.text) == chosen.as_ref());
+                let place = kiosk.view().options.iter().position(|it| Some(it.text.as_str()) == chosen);
                 (*index, *turn) = (place.unwrap_or(*index), None);
             }
             let effects = kiosk.advance(entry.at, entry.input.clone()).ok().filter(|it| choice(&deeds(it)) == chosen);
@@ -72,6 +83,6 @@ impl Visits {
     }
 }
 
-fn began(visit: &StoredVisit) -> String {
-    visit.began.to_zoned_datetime(TimeZone::system()).strftime("%F %R").to_string()
+fn choice(deeds: &[String]) -> Option<&str> {
+    deeds.iter().find_map(|deed| deed.strip_prefix("chose: "))
 }

@@ -22,6 +22,10 @@ fn a_spreadsheet_and_a_transcript_make_a_kiosk_of_ones_own() {
     fs::write(home.path().join("talk.txt"), talk).unwrap();
     assert!(run(&home, "import transcript talk.txt --into shop").unwrap().contains("Skipped 1: a line comes before"));
 
+    assert!(run(&home, "import transcript talk.txt --into shop").unwrap().contains("in the scenario already"));
+    assert!(run(&home, "import transcript talk.txt --into shpo").unwrap_err().contains("did you mean \"shop\""));
+    assert!(run(&home, "import transcript talk.txt --into other").unwrap().contains("a new scenario"));
+
     let mut chat = chat(&home);
     assert_eq!(
         chat.say("Can I get my tram ticket validated here?")["replies"][0],

@@ -3,6 +3,7 @@
 // Clippy allows `unwrap` in test functions, but does not count their helpers.
 #![allow(clippy::unwrap_used)]
 
+mod answers;
 mod commands;
 mod importing;
 mod interface;

@@ -22,6 +22,7 @@ mod exception;
 pub mod fields;
 mod figures;
 mod grammar;
+mod house_topics;
 mod inflect;
 mod lattice;
 mod lexicon;
@@ -54,6 +55,7 @@ mod values;
 
 pub use allergy::{allergy_covers, usual_allergens};
 pub use announcements::Announcements;
+pub use house_topics::{HouseTopic, house_topics};
 pub use lexicon::Lexicon;
 pub use remarks::in_words as hours_in_words;
 pub use tidy::without_greeting;

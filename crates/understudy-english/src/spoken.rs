@@ -27,6 +27,17 @@ pub fn familiarity(word: &str) -> Familiarity {
     }
 }
 
+/// A question in lower case, without its punctuation or the courtesies around it.
+pub fn bare_question(text: &str) -> String {
+    const OPENINGS: [&str; 11] = ["sorry", "excuse", "me", "hi", "hello", "hey", "um", "uh", "oh", "so", "please"];
+    const CLOSINGS: [&str; 2] = ["please", "thanks"];
+    let text = text.to_lowercase().replace('’', "'").replace("wi-fi", "wifi");
+    let words = text.split(|c: char| !c.is_alphanumeric() && c != '\'').filter(|word| !word.is_empty());
+    let mut words: Vec<&str> = words.skip_while(|word| OPENINGS.contains(word)).collect();
+    words.pop_if(|word| CLOSINGS.contains(word));
+    words.join(" ")
+}
+
 /// The option, counted from 0, that words such as "option two" point at. `is_asked` lets in "the second one" too.
 pub fn option_number(text: &str, is_asked: bool) -> Option<usize> {
     let lists = &ENGLISH.words;

@@ -1,8 +1,10 @@
-//! The domain of declared fields: what a guest has given, the calls that take it, and their results.
+//! The domain of declared fields: what a guest has given, the calls that take it, and their results. An owner's answers
+//! are here too.
 //!
 //! Nothing here is written for any one role. [`Lessons`] learns from the performances how guests give each field, which
 //! line asks for it, and when a call or a line may come. [`Form`] is one visit's state.
 
+mod answers;
 mod dialogue;
 mod fields;
 mod form;
@@ -11,6 +13,7 @@ mod reader;
 
 use std::sync::Arc;
 
+pub use answers::OwnAnswer;
 pub use dialogue::{Dialogue, Given, ResultValues, Turn};
 pub use fields::{Fields, from_json, result_values, to_json};
 pub use form::{Form, StoredForm};

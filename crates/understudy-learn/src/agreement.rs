@@ -113,7 +113,7 @@ pub fn try_tags(whole: &Repertoire, meanings: &mut Meanings) -> TagTrial {
             for step in &performance.steps {
                 let (kind, mut act) = (scenario.kind(step.act), step.act);
                 if kind.mode == Mode::Speech {
-                    let vector = meanings.of(&step.text.as_written());
+                    let vector = meanings.of_line(&step.text);
                     let guess = |before| tagger.rank(&kind.role, &vector, before).first().map(|it| it.act);
                     let alone = guess(None).unwrap_or(commonest[kind.role.as_str()]);
                     act = guess(Some(suggested.last().copied())).unwrap_or(alone);

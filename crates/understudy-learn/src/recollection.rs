@@ -1,18 +1,17 @@
 //! Turns a real visit, as it is rerun, into a performance with the guest's name taken out.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
 use serde::Serialize;
 use ts_rs::TS;
-use understudy_orders::{OrderEffect, OrderSlot};
+use understudy_orders::OrderSlot;
 use understudy_planner::memory::Recording;
-use understudy_script::{Act, By, Cue, Mode, PlayedBy, Script};
+use understudy_script::{Act, By, Cue, Mode, PlayedBy, Script, Template};
 use understudy_visit::{Effect, Floor, Input, Repertoire};
 
-use super::suggest::{Meanings, mark_names};
-
-const NO_NAME: &str = "Guest";
+use super::particulars::{NO_NAME, Particulars, as_example_of};
+use super::suggest::Meanings;
 
 /// Words that the first option did not fit.
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
@@ -32,7 +31,9 @@ pub struct Recollection {
     /// The words on the screen, and their first option.
     offer: Option<(String, String)>,
     stumbles: Vec<(usize, Stumble)>,
-    names: BTreeSet<String>,
+    /// All that the kiosk said.
+    said: Vec<String>,
+    particulars: Particulars,
     pub is_taken_over: bool,
 }
 
@@ -50,8 +51,10 @@ impl Recollection {
                 .push((self.steps.len(), Stumble { heard, offered, chosen: choice.map(|it| it.text.clone()) }));
         }
         let heard = offer.map(|(heard, _)| heard);
-        self.names
-            .extend(self.offer.iter().filter_map(|(heard, _)| meanings.read(heard).details.name).chain(view.name));
+        let names = self.offer.iter().filter_map(|(heard, _)| meanings.read(heard).details.name).chain(view.name);
+        names.for_each(|name| self.particulars.note_name(&name));
+        self.said
+            .extend(effects.iter().filter_map(|it| if let Effect::Say(text) = it { Some(text.clone()) } else { None }));
         self.is_taken_over |= view.taken_over;
 
         let picked = match input {
@@ -74,33 +77,29 @@ impl Recollection {
         }
     }
 
-    pub fn stumbles(&self) -> Vec<Stumble> {
+    pub fn stumbles(&self, meanings: &Meanings) -> Vec<Stumble> {
+        let nameless = |text: &String| self.particulars.as_guest(text, meanings);
         let stumble = |(_, Stumble { heard, offered, chosen }): &(usize, Stumble)| Stumble {
-            heard: self.nameless(heard),
-            offered: self.nameless(offered),
-            chosen: chosen.as_ref().map(|it| self.nameless(it)),
+            heard: nameless(heard),
+            offered: nameless(offered),
+            chosen: chosen.as_ref().map(nameless),
         };
         self.stumbles.iter().map(stumble).collect()
     }
 
-    fn nameless(&self, text: &str) -> String {
-        let is_name = |word: &str| {
-            self.names
-                .iter()
-                .flat_map(|it| it.split(|c: char| !c.is_alphanumeric()))
-                .any(|it| !it.is_empty() && it.to_lowercase() == word.to_lowercase())
-        };
-        let replace = |piece: &str| {
-            let word = piece.trim_end_matches(|c: char| !c.is_alphanumeric());
-            format!("{}{}", if is_name(word) { NO_NAME } else { word }, &piece[word.len()..])
-        };
-        text.split_inclusive(|c: char| !c.is_alphanumeric()).map(replace).collect()
+    /// A line of the kiosk's, with what it said in this visit as the slots' examples.
+    fn as_said(&mut self, line: &Template, meanings: &Meanings) -> Template {
+        let at = self.said.iter().position(|said| line.fitted_to(said).is_some());
+        let said = at.map(|at| self.particulars.as_guest(&self.said.remove(at), meanings));
+        let has_name = line.has(OrderSlot::Name);
+        let unnamed = |it: &Template| !has_name || it.gaps().any(|(_, example)| example.contains(NO_NAME));
+        said.and_then(|said| line.fitted_to(&said)).filter(unnamed).unwrap_or_else(|| line.blank())
     }
 
     /// Cancelled words stay in it as junk, for a person to tag.
     pub fn script(mut self, repertoire: &Repertoire, meanings: &Meanings) -> Script {
         let (scenario, mut cues) = (&repertoire.scenario, Vec::new());
-        let mut stumbles = self.stumbles.iter().map(|(at, _)| *at).zip(self.stumbles()).collect::<Vec<_>>();
+        let mut stumbles = self.stumbles.iter().map(|(at, _)| *at).zip(self.stumbles(meanings)).collect::<Vec<_>>();
         for index in 0..=self.steps.len() {
             let mut notes = Vec::new();
             for (_, stumble) in stumbles.extract_if(.., |(at, _)| *at == index) {
@@ -122,20 +121,16 @@ impl Recollection {
                 failed: kind.mode == Mode::Failure,
                 ..Cue::does(&kind.role, &kind.name)
             };
-            // The kiosk's words are taken with their slots unfilled, so nothing of this guest is in them.
             let recorded =
                 source.or(repertoire.memory.recordings(act).first().copied()).map(|place| place.step(scenario));
             if let Some(words) = words.filter(|_| !cue.is_action) {
-                let text = Cue::says("", &self.nameless(&words)).text;
-                let slot = if kind.rule.has(OrderEffect::Edit) { OrderSlot::Items } else { OrderSlot::Topic };
-                let text = mark_names(&text, slot, meanings).unwrap_or(text);
-                cue.text = text.replacen(
-                    NO_NAME,
-                    &format!("{{name: {NO_NAME}}}"),
-                    usize::from(!self.names.is_empty() && !text.contains('{')),
-                );
+                let text = Cue::says("", &self.particulars.as_guest(&words, meanings)).text;
+                cue.text = as_example_of(&kind.rule, &text, meanings);
+                let has_name = !words.contains(NO_NAME) && !cue.text.contains('{');
+                cue.text = cue.text.replacen(NO_NAME, &format!("{{name: {NO_NAME}}}"), usize::from(has_name));
             } else if let Some(step) = recorded.filter(|_| !cue.is_action) {
-                (cue.text, cue.to, cue.attitude) = (step.text.to_string(), step.to.clone(), step.attitude.clone());
+                cue.text = self.as_said(&step.text, meanings).to_string();
+                (cue.to, cue.attitude) = (step.to.clone(), step.attitude.clone());
             }
             let is_waited_for = kind.rule.directed
                 || (kind.played_by == PlayedBy::Guest && (!cue.is_action || kind.rule.by == Some(By::Miss)));

@@ -90,6 +90,18 @@ impl Menu {
         understudy_sheet::exported_rows(source, &parse::LAYOUT, &mut Problems::default()).is_ok()
     }
 
+    /// A menu's text with one more name for an item or option.
+    pub fn with_alias(source: &Source, name: &str, alias: &str) -> Result<String, Problems> {
+        let rows = understudy_sheet::rows(source, &parse::LAYOUT, &mut Problems::default())?;
+        let row = rows.iter().find(|row| row.cell("name").eq_ignore_ascii_case(name));
+        let row =
+            row.ok_or_else(|| source.problem(1, format!("the menu has no \"{name}\""), "choose a dish from the list"))?;
+        let known = row.cell("aliases").split('|').map(str::trim);
+        let aliases: Vec<&str> =
+            known.filter(|it| !it.is_empty() && !it.eq_ignore_ascii_case(alias)).chain([alias]).collect();
+        Ok(understudy_sheet::with_cells(source, &parse::LAYOUT, Some(row.line), &[("aliases", &aliases.join("|"))])?)
+    }
+
     pub fn item(&self, id: ItemId) -> &MenuEntry {
         &self.items[id.0]
     }

@@ -5,7 +5,7 @@ use std::fmt;
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
 /// A named text, such as a menu or a performance.
-#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Source {
     pub name: String,
     pub text: String,
@@ -88,6 +88,7 @@ impl fmt::Display for Problems {
     }
 }
 
+impl std::error::Error for Problem {}
 impl std::error::Error for Problems {}
 
 /// A name that is not among those of its kind.

@@ -83,6 +83,7 @@ pub fn parse(source: &Source, vocabulary: Vocabulary) -> Result<Scenario, Proble
         kinds: Vec::new(),
         performances: Vec::new(),
         acts: BTreeMap::new(),
+        declared: 0,
     };
     let mut offsets = Vec::new();
     for (role, declared) in file.roles.into_inner() {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use understudy_problem::{Problems, Source};
 
-use super::{FORMAT, Mode, Performance, Scenario, performance};
+use super::{Act, FORMAT, Mode, Performance, Scenario, performance};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 pub struct Script {
@@ -50,6 +50,12 @@ impl Cue {
     pub fn says(role: &str, words: &str) -> Self {
         let text = one_line(words).replace(['{', '['], "(").replace(['}', ']'], ")");
         Self { role: role.to_owned(), text, ..Self::default() }
+    }
+
+    /// `None` until the scenario knows its set or action.
+    pub fn act(&self, scenario: &Scenario) -> Option<Act> {
+        let mode = if self.is_action { Mode::Action } else { Mode::Speech };
+        scenario.act(&self.role, &self.name, if self.failed { Mode::Failure } else { mode })
     }
 
     pub fn does(role: &str, action: &str) -> Self {
@@ -156,15 +162,16 @@ impl Script {
         one_line(&if has_tags { format!("{body} [{}]", tags.join(", ")) } else { body })
     }
 
-    /// How one step names an earlier one. Junk, a failure and speech with no set cannot be named.
+    /// How one step names an earlier one. A failure and speech with no set cannot be named.
     fn reference(&self, from: usize, to: usize) -> Option<String> {
-        let name = &self.cues[..from].get(to)?.name;
-        let is_namesake = |&index: &usize| {
-            let cue = &self.cues[index];
-            cue.name == *name && !name.is_empty() && !cue.junk && !cue.failed
+        let name_of = |cue: &Cue| match cue {
+            Cue { junk: true, .. } => Some(performance::JUNK.to_owned()),
+            Cue { name, failed, .. } => (!failed && !name.is_empty()).then(|| name.clone()),
         };
+        let name = name_of(self.cues[..from].get(to)?)?;
+        let is_namesake = |&index: &usize| name_of(&self.cues[index]).as_ref() == Some(&name);
         let namesakes: Vec<usize> = (0..from).filter(is_namesake).collect();
         let nth = namesakes.iter().position(|&index| index == to)? + 1;
-        Some(if nth == namesakes.len() { name.clone() } else { format!("{name}#{nth}") })
+        Some(if nth == namesakes.len() { name } else { format!("{name}#{nth}") })
     }
 }

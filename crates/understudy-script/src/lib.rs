@@ -90,12 +90,15 @@ pub struct Scenario {
     pub kinds: Vec<StepKind>,
     pub performances: Vec<Performance>,
     acts: BTreeMap<(String, String, Mode), Act>,
+    /// How many of the kinds `scenario.toml` has. Performances brought the rest.
+    declared: usize,
 }
 
 impl Scenario {
     /// Reads `scenario.toml` and the performances.
     pub fn parse(settings: &Source, performances: &[Source], vocabulary: Vocabulary) -> Result<Self, Problems> {
         let mut scenario = declarations::parse(settings, vocabulary)?;
+        scenario.declared = scenario.kinds.len();
         let mut problems = Problems::default();
         for source in performances {
             let performance = performance::parse(source, &mut scenario, &mut problems, false);
@@ -136,6 +139,15 @@ impl Scenario {
     /// The step that is written like this: "waiter says read-back".
     pub fn step_named(&self, name: &str) -> Result<Act, UnknownName> {
         self.find(|kind| kind.to_string() == name).ok_or_else(|| UnknownName::among("step", name, []))
+    }
+
+    /// Whether a word means something else among a step's tags, and so cannot name an utterance set.
+    pub fn is_reserved(&self, name: &str) -> bool {
+        performance::MARKS.contains(&name) || self.direction.attitudes.iter().any(|attitude| attitude == name)
+    }
+
+    pub fn is_declared(&self, act: Act) -> bool {
+        act.0 < self.declared
     }
 
     pub fn has_robot(&self) -> bool {

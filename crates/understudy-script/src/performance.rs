@@ -19,6 +19,13 @@ pub struct Performance {
     pub notes: Vec<String>,
 }
 
+impl Performance {
+    /// Whether a person played, wrote or imported it, as opposed to its having come with the program.
+    pub fn is_owners(&self) -> bool {
+        self.source != "model-written"
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Step {
     pub act: Act,
@@ -44,7 +51,8 @@ pub struct Step {
 }
 
 /// The tags that are neither a set nor an attitude.
-const MARKS: [&str; 2] = ["junk", "suggested"];
+pub(crate) const MARKS: [&str; 2] = [JUNK, "suggested"];
+pub(crate) const JUNK: &str = "junk";
 
 struct Parser<'a> {
     scenario: &'a mut Scenario,
@@ -174,8 +182,8 @@ impl Parser<'_> {
         for tag in tags {
             let attitudes = &self.scenario.direction.attitudes;
             match tag.split_once(' ') {
-                Some(("because", name)) => step.because.push(self.earlier(name.trim())?),
-                Some(("about", name)) => step.about = Some(self.earlier(name.trim())?),
+                Some(("because", name)) => step.because.extend(self.earlier(name.trim())?),
+                Some(("about", name)) => step.about = self.earlier(name.trim())?,
                 Some(("after", seconds)) => {
                     let mistake =
                         |_| Mistake(format!("\"{seconds}\" is no time"), "write whole seconds: after 20".into());
@@ -235,17 +243,24 @@ impl Parser<'_> {
         }))
     }
 
-    /// The latest earlier step of a name, or with `#2` the second one.
-    fn earlier(&self, reference: &str) -> Result<usize, Mistake> {
+    /// The latest earlier step of a name, or with `#2` the second one. All junk goes by the name "junk", and a link
+    /// to it is `None` unless junk is kept.
+    fn earlier(&self, reference: &str) -> Result<Option<usize>, Mistake> {
         let (name, nth) = reference.split_once('#').map_or((reference, None), |(name, nth)| (name, Some(nth)));
-        let kinds = || self.performance.steps.iter().map(|step| self.scenario.kind(step.act));
-        let named = kinds().enumerate().filter(|(_, kind)| kind.name == name && kind.mode != Mode::Failure);
-        let mut named = named.map(|(index, _)| index).filter(|&index| !self.performance.steps[index].is_junk);
+        if name == JUNK && !self.keeps_junk {
+            return Ok(None);
+        }
+        let steps = &self.performance.steps;
+        let kinds = || steps.iter().map(|step| self.scenario.kind(step.act));
+        let is_named = |step: &Step, kind: &StepKind| {
+            if step.is_junk { name == JUNK } else { kind.name == name && kind.mode != Mode::Failure }
+        };
+        let mut named = (0..steps.len()).filter(|&at| is_named(&steps[at], self.scenario.kind(steps[at].act)));
         let found = match nth {
             None => named.next_back(),
             Some(nth) => nth.parse::<usize>().ok().and_then(|nth| named.nth(nth.checked_sub(1)?)),
         };
-        found.ok_or_else(|| {
+        found.map(Some).ok_or_else(|| {
             let cure = did_you_mean(reference, kinds().map(|kind| kind.name.as_str()));
             Mistake(format!("no step \"{reference}\" comes before this one"), cure)
         })

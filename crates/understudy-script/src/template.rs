@@ -71,6 +71,45 @@ impl Template {
         self.0.iter().map(text).collect()
     }
 
+    /// With the examples that would make it this sentence, if any would.
+    pub fn fitted_to(&self, sentence: &str) -> Option<Self> {
+        let (lower, mut pieces, mut at) = (sentence.to_ascii_lowercase(), self.0.clone(), 0);
+        for (index, piece) in pieces.iter_mut().enumerate() {
+            let rest = &lower[at..];
+            match (piece, self.0.get(index + 1)) {
+                (Piece::Words(words), _) => {
+                    at += rest.starts_with(&words.to_ascii_lowercase()).then_some(words.len())?
+                }
+                (Piece::Gap { example, .. }, next) => {
+                    let length = match next {
+                        Some(Piece::Words(last)) if index + 2 == self.0.len() => {
+                            rest.rfind(&last.to_ascii_lowercase())?
+                        }
+                        Some(Piece::Words(words)) => rest.find(&words.to_ascii_lowercase())?,
+                        _ => rest.len(),
+                    };
+                    *example = sentence[at..at + length].replace('{', "(").replace('}', ")");
+                    at += length;
+                }
+            }
+        }
+        (at == sentence.len()).then_some(Self(pieces))
+    }
+
+    /// With no examples.
+    pub fn blank(&self) -> Self {
+        let blank = |piece: &Piece| match piece {
+            Piece::Gap { slot, .. } => Piece::Gap { slot: slot.clone(), example: String::new() },
+            words => words.clone(),
+        };
+        Self(self.0.iter().map(blank).collect())
+    }
+
+    /// The sentence without its slots.
+    pub fn own_words(&self) -> String {
+        self.fill(|_, _| Some(String::new())).unwrap_or_default()
+    }
+
     /// The sentence as it was performed.
     pub fn as_written(&self) -> String {
         self.fill(|_, example| Some(example.to_owned())).unwrap_or_default()

@@ -1,11 +1,15 @@
 //! Finds the table in a file as a spreadsheet saves it: its separator, its header and its rows.
 
+mod edit;
 mod workbook;
 
+pub use edit::{with_cells, without_row};
 use understudy_problem::{Problem, Problems, Source};
 pub use workbook::{BadWorkbook, is_workbook, tabs};
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
+/// A spreadsheet runs a cell that starts with one of these, unless an apostrophe comes first.
+const FORMULA_MARKS: [char; 4] = ['=', '+', '-', '@'];
 /// No sheet may have more lines than this.
 pub const MOST_LINES: usize = 50_000;
 /// A heading that is this much like a known one is taken for a slip.
@@ -71,6 +75,8 @@ impl Row {
 
 struct Record {
     line: usize,
+    last_line: usize,
+    separator: u8,
     cells: Vec<String>,
     has_open_quote: bool,
 }
@@ -171,7 +177,9 @@ fn records(source: &Source, separator: u8) -> Vec<Record> {
         let cells: Vec<String> = record.iter().map(tidy).collect();
         if cells.iter().any(|cell| !cell.is_empty()) {
             let has_open_quote = raw.matches('"').count() % 2 == 1 && record.iter().any(|cell| cell.contains('\n'));
-            found.push(Record { line: line + raw.len() - raw.trim_start_matches('\n').len(), cells, has_open_quote });
+            let last_line = line + raw.trim_end_matches('\n').matches('\n').count();
+            let line = line + raw.len() - raw.trim_start_matches('\n').len();
+            found.push(Record { line, last_line, separator, cells, has_open_quote });
         }
         line += raw.matches('\n').count();
         start = end;
@@ -192,7 +200,8 @@ fn tidy(cell: &str) -> String {
     let visible = cell.replace(['\u{feff}', '\u{200b}', '\u{ad}'], "").replace(['‘', '’'], "'");
     let lines = visible.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "));
     let spaced = lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n");
-    spaced.strip_prefix('“').and_then(|rest| rest.strip_suffix('”')).unwrap_or(&spaced).replace(['“', '”'], "\"")
+    let spaced = spaced.strip_prefix('\'').filter(|rest| rest.starts_with(FORMULA_MARKS)).unwrap_or(&spaced);
+    spaced.strip_prefix('“').and_then(|rest| rest.strip_suffix('”')).unwrap_or(spaced).replace(['“', '”'], "\"")
 }
 
 /// The owner may have columns of their own. One that is nearly ours is refused, since passing over a misspelled

@@ -1,7 +1,7 @@
 //! Sentences to unit vectors, with MiniLM.
 
 use std::fs;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -16,7 +16,9 @@ const DIMENSIONS: usize = 384;
 const MOST_TOKENS: usize = 128;
 /// Batches this large are a scenario's examples, never a guest's words, and are kept on disk.
 const SMALLEST_CACHED_BATCH: usize = 200;
-const MOST_CACHED_BATCHES: usize = 16;
+/// Such a batch is kept in this many parts, so that one new line costs only its own part.
+const PARTS: u64 = 32;
+const MOST_CACHED_PARTS: usize = 1024;
 
 pub struct Embedder {
     session: Session,
@@ -48,18 +50,35 @@ impl Embedder {
 
     /// One unit vector for each text.
     pub fn embed(&mut self, texts: &[String]) -> Result<Vec<Vec<f32>>> {
-        let file = (texts.len() >= SMALLEST_CACHED_BATCH).then(|| self.cache_file(texts));
-        let cached = file.as_ref().and_then(|file| fs::read(file).ok());
+        if texts.len() < SMALLEST_CACHED_BATCH {
+            return self.embed_each(texts.iter());
+        }
+        let mut vectors = vec![Vec::new(); texts.len()];
+        for part in 0..PARTS {
+            let (texts, places): (Vec<&String>, Vec<&mut Vec<f32>>) =
+                texts.iter().zip(&mut vectors).filter(|(text, _)| hash(text) % PARTS == part).unzip();
+            places.into_iter().zip(self.embed_cached(&texts)?).for_each(|(place, vector)| *place = vector);
+        }
+        Ok(vectors)
+    }
+
+    fn embed_cached(&mut self, texts: &[&String]) -> Result<Vec<Vec<f32>>> {
+        let file = self.cache.join(format!("{:016x}", hash((&self.model, texts))));
+        let cached = fs::read(&file).ok();
         if let Some(bytes) = cached.filter(|bytes| bytes.len() == texts.len() * DIMENSIONS * size_of::<f32>()) {
             let values: Vec<f32> = bytes.as_chunks().0.iter().copied().map(f32::from_ne_bytes).collect();
             return Ok(values.chunks(DIMENSIONS).map(<[f32]>::to_vec).collect());
         }
-        // One at a time: the model quantizes its input as a whole, so in a batch a vector depends on its neighbours.
-        let vectors = texts.iter().map(|text| self.embed_one(text)).collect::<Result<Vec<_>>>()?;
-        if let Some(Err(error)) = file.map(|file| self.store(&file, &vectors)) {
+        let vectors = self.embed_each(texts.iter().copied())?;
+        if let Err(error) = self.store(&file, &vectors) {
             tracing::debug!("embeddings are not cached: {error}");
         }
         Ok(vectors)
+    }
+
+    /// One at a time: the model quantizes its input as a whole, so in a batch a vector depends on its neighbours.
+    fn embed_each<'a>(&mut self, texts: impl Iterator<Item = &'a String>) -> Result<Vec<Vec<f32>>> {
+        texts.map(|text| self.embed_one(text)).collect()
     }
 
     fn embed_one(&mut self, text: &str) -> Result<Vec<f32>> {
@@ -80,17 +99,11 @@ impl Embedder {
         Ok(sum.into_iter().map(|value| value / length).collect())
     }
 
-    fn cache_file(&self, texts: &[String]) -> PathBuf {
-        let mut hasher = DefaultHasher::new();
-        (&self.model, texts).hash(&mut hasher);
-        self.cache.join(format!("{:016x}", hasher.finish()))
-    }
-
     fn store(&self, file: &Path, vectors: &[Vec<f32>]) -> Result<()> {
         fs::create_dir_all(&self.cache)?;
         let mut stored: Vec<_> = fs::read_dir(&self.cache)?.flatten().collect();
         stored.sort_by_cached_key(|entry| entry.metadata().and_then(|file| file.modified()).ok());
-        for oldest in stored.iter().rev().skip(MOST_CACHED_BATCHES - 1) {
+        for oldest in stored.iter().rev().skip(MOST_CACHED_PARTS - 1) {
             fs::remove_file(oldest.path())?;
         }
         let mut partial = tempfile::NamedTempFile::new_in(&self.cache)?;
@@ -99,6 +112,10 @@ impl Embedder {
         partial.persist(file)?;
         Ok(())
     }
+}
+
+fn hash(value: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
 }
 
 #[cfg(test)]
@@ -120,11 +137,13 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let mut embedder = Embedder { cache: folder.path().into(), ..Embedder::installed().unwrap() };
         let texts: Vec<String> = (0..SMALLEST_CACHED_BATCH).map(|n| n.to_string()).collect();
-        let (vectors, file) = (embedder.embed(&texts).unwrap(), embedder.cache_file(&texts));
+        let vectors = embedder.embed(&texts).unwrap();
         assert_eq!(embedder.embed(&texts).unwrap(), vectors);
-        fs::write(&file, vec![0; fs::read(&file).unwrap().len()]).unwrap();
-        assert_eq!(embedder.embed(&texts).unwrap()[0], [0.0; DIMENSIONS]);
-        fs::write(&file, "cut short").unwrap();
+        let files = || folder.path().read_dir().unwrap().map(|entry| entry.unwrap().path());
+        files().for_each(|file| fs::write(&file, vec![0; fs::read(&file).unwrap().len()]).unwrap());
+        let longer = embedder.embed(&[&texts[..], &["one more".to_owned()]].concat()).unwrap();
+        assert!(longer.iter().filter(|vector| **vector != [0.0; DIMENSIONS]).count() < texts.len() / 8);
+        files().for_each(|file| fs::write(file, "cut short").unwrap());
         assert_eq!(embedder.embed(&texts).unwrap(), vectors);
     }
 }

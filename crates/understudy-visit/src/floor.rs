@@ -152,7 +152,11 @@ impl Floor {
             Input::TakeOver(is_taken) => self.take_over(is_taken),
             Input::Direct { index, turn } => self.direct(index, turn)?,
             Input::NumberFrom { block } => self.shop.numbers.block = block,
-            Input::Tick | Input::Restarted { .. } | Input::OrderStatus { .. } | Input::Struck { .. } => {}
+            Input::Tick
+            | Input::Retaught
+            | Input::Restarted { .. }
+            | Input::OrderStatus { .. }
+            | Input::Struck { .. } => {}
             Input::LocalTime(time) => {
                 self.shop.set_local_time(self.now, time);
                 self.follow_hours();
@@ -186,6 +190,10 @@ impl Floor {
     /// With the stock as it is now.
     pub fn repertoire(&self) -> &Repertoire {
         &self.repertoire
+    }
+
+    pub fn ranker(&self) -> &Ranker {
+        &self.ranker
     }
 
     /// The planner's state, for a planner that plays the guest.

@@ -98,6 +98,8 @@ pub enum Input {
         id_seed: u64,
         is_late: bool,
     },
+    /// From here on the visit has other performances or answers than it began with.
+    Retaught,
     /// This is the date and time where the kiosk stands.
     LocalTime(jiff::civil::DateTime),
     /// Only time has passed.

@@ -5,6 +5,7 @@
 mod account;
 mod allergies;
 mod aloud;
+mod answering;
 mod bookkeeper;
 mod calls;
 mod claims;
@@ -43,6 +44,7 @@ pub use corpus::{Corpus, Parsed};
 pub use domains::{Domains, Move, Plan, Scene, awaits_name, vocabulary};
 pub use floor::{Embed, Floor, Settings, Step};
 pub use io::*;
+pub use offer::TAUGHT;
 pub use opening::Opening;
 pub use outbox::random_id;
 pub use repertoire::Repertoire;

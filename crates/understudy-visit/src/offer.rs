@@ -12,14 +12,20 @@ use understudy_wire::{OptionView, TurnId};
 use super::Floor;
 use crate::options::Meaning;
 use crate::responding::LONGEST_RUN;
+use crate::side_question::Question;
 use crate::splitting::Wish;
+
+/// The act of an option that asks for one of the owner's answers.
+pub const TAUGHT: &str = "ask-taught";
 
 /// One option. All but the first two kinds are the kiosk's own, so that no scenario can lack them.
 #[derive(Clone, Debug)]
 pub enum Offered {
     Step(Meaning),
     /// A question, and the change to the order that came with it.
-    Both(Box<[Meaning; 2]>),
+    Both(Box<(Question, Meaning)>),
+    /// One of the owner's answers, by its place in the repertoire.
+    Answer(usize),
     NextGuest,
     /// With any step that the same words make.
     WithdrawAllergies(Vec<String>, Option<Meaning>),
@@ -45,6 +51,8 @@ pub struct Offer {
     pub has_asked: bool,
     /// The words have been counted as a miss already.
     pub missed: bool,
+    /// The words were typed, and so were meant for the kiosk.
+    pub is_typed: bool,
     /// The order that the options were worked out for.
     order: Vec<Line>,
 }
@@ -116,9 +124,16 @@ impl Floor {
         match choice {
             Offered::Step(meaning) => self.foresee(meaning),
             Offered::Both(both) => {
-                let change = self.foresee(&both[1]);
-                OptionView { text: format!("{} {}", both[0].text, change.text), ..change }
+                let (question, change) = (
+                    match &both.0 {
+                        Question::Step(meaning) => &meaning.text,
+                        Question::Taught(answer) => &self.repertoire.answers[*answer].questions[0],
+                    },
+                    self.foresee(&both.1),
+                );
+                OptionView { text: format!("{question} {}", change.text), ..change }
             }
+            Offered::Answer(answer) => own(&self.repertoire.answers[*answer].questions[0], TAUGHT, order()),
             Offered::NextGuest => own(option_texts::NEXT_GUEST, "next-guest", Vec::new()),
             Offered::Checked(true) => own(option_texts::WITHDRAW_ALLERGY, "confirm", order()),
             Offered::Checked(false) => own(option_texts::KEEP_ALLERGY, "deny", order()),

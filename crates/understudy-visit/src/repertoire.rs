@@ -4,15 +4,19 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use understudy_english::{Announcements, Lexicon, Speaker};
-use understudy_forms::{Dialogue, Fields, Form, Lessons, Turn};
+use understudy_forms::{Dialogue, Fields, Form, Lessons, OwnAnswer, Turn};
 use understudy_meaning::{Content, Names};
 use understudy_menu::Menu;
 use understudy_orders::Catalog;
+use understudy_planner::memory::Recording;
 use understudy_planner::{Knowledge, Precedents};
-use understudy_script::{Goal, Performance, Scenario, Step};
+use understudy_script::{Act, Goal, Mode, Performance, PlayedBy, Scenario, Step};
 use understudy_wire::Currency;
 
 use crate::Parsed;
+use crate::turn::{CALL_STAFF, STOP};
+
+const ENOUGH_RECORDINGS: usize = 32;
 
 /// It is the planner's [`Knowledge`], with what the domains and the language need beside it.
 #[derive(Clone)]
@@ -23,6 +27,8 @@ pub struct Repertoire {
     pub written_menu: Arc<Menu>,
     pub lexicon: Arc<Lexicon>,
     pub lessons: Arc<Lessons>,
+    /// The sheet's, and then those that were performed.
+    pub answers: Arc<[OwnAnswer]>,
     pub announcements: Announcements,
     /// Where the kiosk stands, such as "table 4".
     pub place: String,
@@ -58,8 +64,9 @@ fn performed_content(lessons: &Lessons, form: &Form, turn: Option<Turn>) -> Cont
 }
 
 impl Repertoire {
-    pub fn new(Parsed { scenario, menu, fields }: Parsed, place: &str, currency: Currency) -> Self {
+    pub fn new(Parsed { scenario, menu, fields, mut answers }: Parsed, place: &str, currency: Currency) -> Self {
         let menu = Arc::new(menu);
+        answers.extend(OwnAnswer::performed(&scenario));
         let dialogues = dialogues(&scenario, &fields);
         let lessons = Arc::new(Lessons::learn(fields, &dialogues, Arc::new(understudy_english::fields::EnglishFields)));
         let mut knowledge = Knowledge::learn(scenario);
@@ -73,6 +80,7 @@ impl Repertoire {
             announcements: Announcements::with(&knowledge.scenario.announcements),
             knowledge: Arc::new(knowledge),
             lessons,
+            answers: answers.into(),
             lexicon: Arc::new(Lexicon::new(&menu)),
             written_menu: Arc::clone(&menu),
             menu,
@@ -87,6 +95,7 @@ impl Repertoire {
             scenario: self.scenario.clone(),
             menu: Menu::clone(&self.written_menu),
             fields: self.lessons.fields.clone(),
+            answers: self.answers.iter().filter(|it| it.set.is_none()).cloned().collect(),
         }
     }
 
@@ -105,6 +114,24 @@ impl Repertoire {
     /// Whether the scenario has fields or calls.
     pub fn has_forms(&self) -> bool {
         !self.lessons.fields.all().is_empty() || !self.lessons.habits.calls.is_empty()
+    }
+
+    /// Whether a step of the guest's changes anything, or is mostly answered by one that does. Any other is only talk.
+    pub fn has_consequences(&self, act: Act) -> bool {
+        let acts = |act| {
+            let kind = self.scenario.kind(act);
+            !kind.rule.effects.is_empty() || kind.rule.stage.is_some() || kind.mode != Mode::Speech
+        };
+        let is_acted_on = |place: Recording| {
+            let (steps, event) =
+                (&self.scenario.performances[place.performance].steps, place.step(&self.scenario).event);
+            let is_reply = |step: &&Step| step.event == event && self.scenario.is_by(step.act, PlayedBy::Kiosk);
+            steps[place.step + 1..].iter().take_while(is_reply).any(|step| acts(step.act))
+        };
+        let sample: Vec<bool> = self.memory.sample(&self.scenario, act, ENOUGH_RECORDINGS).map(is_acted_on).collect();
+        acts(act)
+            || [STOP, CALL_STAFF].contains(&self.scenario.kind(act).name.as_str())
+            || 2 * sample.iter().filter(|it| **it).count() > sample.len()
     }
 
     pub fn speaker(&self) -> Speaker<'_> {

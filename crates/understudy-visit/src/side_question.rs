@@ -13,21 +13,49 @@ const LEAST_CONFIDENCE: f32 = 0.4;
 /// A greeting may come before the answer.
 const MOST_STEPS: usize = 2;
 
+#[derive(Clone, Debug)]
+pub enum Question {
+    Step(Box<Meaning>),
+    /// One that the owner has an answer to.
+    Taught(usize),
+}
+
 impl Floor {
     /// What the question among a turn's words means.
-    pub(super) fn side_question(&self, heard: &Transcript, spoken: bool, embed: Embed) -> Option<Meaning> {
+    pub(super) fn side_question(&self, heard: &Transcript, spoken: bool, embed: Embed) -> Option<Question> {
         let words = heard.reading.side_question.as_ref().filter(|_| !heard.reading.edits.is_empty())?;
         let mut question = Transcript::read(&self.repertoire, &self.visit.scene, words, 1.0, spoken);
         question.vector = embed(&[question.to_embed()]).concat();
-        let ranking = self.ranker.rank(&self.repertoire, &self.visit.scene, &[question], UseContext::Yes);
+        let ranking =
+            self.ranker.rank(&self.repertoire, &self.visit.scene, std::slice::from_ref(&question), UseContext::Yes);
+        if let Some(answer) = self.side_answer(&question, words, &ranking, embed) {
+            return Some(Question::Taught(answer));
+        }
         let is_asked =
             |it: &Meaning| it.step.content.edit.is_none() && !self.repertoire.scenario.rule(it.step.act).is_answer();
-        ranking.meanings.into_iter().next().filter(|it| is_asked(it) && ranking.confidence > LEAST_CONFIDENCE)
+        ranking
+            .meanings
+            .into_iter()
+            .next()
+            .filter(|it| is_asked(it) && ranking.confidence > LEAST_CONFIDENCE)
+            .map(|it| Question::Step(Box::new(it)))
     }
 
     /// Answers the question, and then takes the order.
-    pub(super) fn take_both(&mut self, question: Move, change: Move) {
+    pub(super) fn take_both(&mut self, question: Question, change: Move) {
         let (_, turn) = self.begin_guests_step();
+        match question {
+            Question::Step(meaning) => self.tell_in_passing(meaning.step),
+            Question::Taught(answer) => self.say(self.repertoire.answers[answer].answer.clone()),
+        }
+        let answer = std::mem::take(&mut self.visit.said);
+        self.observe(change);
+        self.visit.scene.misses = 0;
+        self.visit.said.splice(..0, answer);
+        self.end_guests_step(turn);
+    }
+
+    fn tell_in_passing(&mut self, question: Move) {
         let done = self.visit.scene.observe(&self.repertoire, question);
         self.carry_out(done);
         for _ in 0..MOST_STEPS {
@@ -38,19 +66,14 @@ impl Floor {
             let Some(plan) = self.next_own_step().filter(only_tells) else { break };
             self.perform(&plan);
         }
-        let answer = std::mem::take(&mut self.visit.said);
-        self.observe(change);
-        self.visit.scene.misses = 0;
-        self.visit.said.splice(..0, answer);
-        self.end_guests_step(turn);
     }
 }
 
 /// A change to the order, with the question that came beside it.
-pub(crate) fn with_question(choice: Offered, question: Option<&Meaning>) -> Offered {
+pub(crate) fn with_question(choice: Offered, question: Option<&Question>) -> Offered {
     match (choice, question) {
         (Offered::Step(change), Some(question)) if change.step.content.edit.is_some() => {
-            Offered::Both(Box::new([question.clone(), change]))
+            Offered::Both(Box::new((question.clone(), change)))
         }
         (choice, _) => choice,
     }

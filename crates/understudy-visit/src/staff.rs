@@ -14,7 +14,7 @@ pub struct Staff {
     /// The guest has been told that staff were called, and nobody has answered yet.
     pub called: bool,
     pub coming: bool,
-    announced: Option<String>,
+    pub announced: Option<String>,
     /// The dishes that staff have been told are held back.
     pub held_back: Vec<ThingId>,
     /// The steps to choose among, while staff play the kiosk's role.

@@ -57,6 +57,15 @@ impl Floor {
         }
     }
 
+    /// Whether [`Self::state`] holds all that the guest would miss: no words or questions of the moment are open.
+    pub fn is_at_rest(&self) -> bool {
+        let (visit, offer) = (&self.visit, &self.visit.offer);
+        (offer.heard.is_none() || offer.missed)
+            && visit.checking.is_none()
+            && !visit.is_splitting
+            && visit.sending.until.is_none()
+    }
+
     /// That visit with this one's repertoire.
     pub fn restore(&self, state: VisitState) -> Result<Self, UnknownName> {
         let mut floor = self.reopen(&state.base);

@@ -63,8 +63,7 @@ impl Table {
     }
 
     pub fn of(scenario: Scenario, menu: Menu) -> Self {
-        let repertoire =
-            Arc::new(Repertoire::new(Parsed { scenario, menu, fields: Default::default() }, "table 1", Currency::USD));
+        let repertoire = Arc::new(Repertoire::new(Parsed::plain(scenario, menu), "table 1", Currency::USD));
         let ranker = Arc::new(Ranker::new(&repertoire, |_| Ok::<_, ()>(Vec::new())).unwrap());
         Self::seated(repertoire, ranker, Settings::default(), 0)
     }

@@ -103,7 +103,9 @@ impl Floor {
             timers.extend(self.way_out().map(|act| (since + patience, Timer::Assume(act))));
         }
         if !self.has_started() && !self.visit.said.is_empty() {
-            timers.push((clocks.still_since + LINGER, Timer::DropAnnouncement));
+            // An owner's answer may hold a password that takes a while to copy.
+            let linger = if self.visit.staff.announced.is_some() { LINGER } else { 2 * patience };
+            timers.push((clocks.still_since + linger, Timer::DropAnnouncement));
         }
         if !clocks.guest_speaking {
             timers.extend(self.visit.offer.proceeds_at.map(|at| (at, Timer::Proceed)));

@@ -9,9 +9,9 @@ use understudy_wire::{Choice, Hearing, OptionView, TurnId};
 
 use super::aloud::TIME_TO_TAP;
 use super::offer::Offered;
-use super::side_question::with_question;
+use super::side_question::{Question, with_question};
 use super::{Effect, Floor, Refusal};
-use crate::options::{Meaning, Transcript, UseContext};
+use crate::options::{Match, Meaning, Transcript, UseContext};
 use crate::{Embed, Move};
 
 /// How long a sure option is shown before it goes ahead.
@@ -21,7 +21,7 @@ const LONGEST_TURN: usize = 2000;
 const LONGEST_PAUSE: Duration = Duration::from_secs(15);
 /// The utterance sets that the Stop and Call staff buttons stand for.
 pub const STOP: &str = "stop";
-const CALL_STAFF: &str = "call-staff";
+pub(crate) const CALL_STAFF: &str = "call-staff";
 /// The kind of the alert for a guest who asks for a person.
 const STAFF_CALLED: &str = "staff-called";
 
@@ -56,7 +56,8 @@ impl Floor {
         let vectors = embed(&transcripts.iter().map(Transcript::to_embed).collect::<Vec<_>>());
         transcripts.iter_mut().zip(vectors).for_each(|(transcript, vector)| transcript.vector = vector);
         let question = transcripts.first().and_then(|heard| self.side_question(heard, spoken, embed));
-        self.rank(hearing.words.trim(), &transcripts, question.as_ref(), spoken, may_proceed);
+        let answer = self.find_answer(&hearing.words, embed).filter(|_| !matches!(question, Some(Question::Taught(_))));
+        self.rank(hearing.words.trim(), &transcripts, (question.as_ref(), answer), spoken, may_proceed);
     }
 
     /// Words that come before an option was taken may continue or correct the last ones. Where they may as well
@@ -98,7 +99,7 @@ impl Floor {
         &mut self,
         words: &str,
         transcripts: &[Transcript],
-        question: Option<&Meaning>,
+        (question, answer): (Option<&Question>, Option<Match>),
         spoken: bool,
         may_proceed: bool,
     ) {
@@ -112,10 +113,15 @@ impl Floor {
             ranking.confidence = if at == 0 { ranking.confidence.max(trust) } else { trust };
             ranking.is_miss = false;
         }
-        let Some(Transcript { reading, trust, .. }) = transcripts.first() else { return };
+        let Some(heard @ Transcript { reading, trust, .. }) = transcripts.first() else { return };
         let own = self.own_choice(reading, ranking.meanings.first()).or_else(|| self.split_choice(words, reading));
+        let mut asked = answer.filter(|_| !is_bare_stop(words)).map(|it| self.weigh_answer(it, heard, &ranking));
+        // With nothing ordered, a question about the bill is one about the place.
+        let gives_way = |own: &Offered| matches!(own, Offered::Split(_)) && self.ledger().wanted().is_empty();
+        asked.iter_mut().for_each(|it| it.is_first &= own.as_ref().is_none_or(|(own, _)| gives_way(own)));
+        let answer = asked.filter(|it| it.is_first).map(|it| it.found);
         // Talk that is overheard while nobody is being served gets no answer.
-        let is_miss = ranking.is_miss && own.is_none();
+        let is_miss = ranking.is_miss && own.is_none() && answer.is_none();
         let is_answered = is_miss && (!spoken || self.has_started());
         if is_answered {
             self.miss();
@@ -123,19 +129,23 @@ impl Floor {
         if reading.is_cut_short {
             self.announce(self.repertoire.announcements.too_long.clone());
         }
-        let confidence = match &own {
-            Some((_, is_plain)) => trust * f32::from(*is_plain),
-            None => ranking.confidence * f32::from(!is_miss),
+        let confidence = match (answer, &own) {
+            (Some(answer), _) => trust * answer.chance,
+            (_, Some((_, is_plain))) => trust * f32::from(*is_plain),
+            _ => ranking.confidence * f32::from(!is_miss) * self.doubt_beside(asked, ranking.meanings.first()),
         };
-        let choices = self.arrange(own.map(|(choice, _)| choice), ranking.meanings);
+        let mut choices = self.arrange(own.map(|(choice, _)| choice), ranking.meanings);
+        asked.into_iter().for_each(|it| it.place(&mut choices));
         self.present(Some(words.to_owned()), choices.into_iter().map(|it| with_question(it, question)).collect());
         self.visit.offer.words = Some(words.to_owned());
-        (self.visit.offer.turn, self.visit.offer.missed) = (turn, is_answered);
+        (self.visit.offer.turn, self.visit.offer.missed, self.visit.offer.is_typed) = (turn, is_answered, !spoken);
         self.visit.offer.open_since = (!is_miss).then_some((*trust, self.now));
         self.judge(confidence, spoken, may_proceed);
         // Talk that may only have been overheard is not asked about.
-        let is_addressed =
-            self.has_started() || reading.has_plain_order || !reading.names.is_empty() && reading.wants_edit > 0.5;
+        let is_addressed = self.has_started()
+            || answer.is_some()
+            || reading.has_plain_order
+            || !reading.names.is_empty() && reading.wants_edit > 0.5;
         self.visit.offer.asks_at = self.visit.offer.asks_at.filter(|_| is_addressed && !is_miss);
     }
 
@@ -188,9 +198,10 @@ impl Floor {
             Offered::Step(_) if act == CALL_STAFF && self.visit.staff.proposals.is_some() => self.call_staff(),
             Offered::Step(meaning) => self.take_guests_step(meaning.step),
             Offered::Both(both) => {
-                let [question, change] = *both;
-                self.take_both(question.step, change.step);
+                let (question, change) = *both;
+                self.take_both(question, change.step);
             }
+            Offered::Answer(answer) => self.give_answer(answer),
             Offered::NextGuest => self.reset(),
             Offered::WithdrawAllergies(allergies, step) => self.check_withdrawal(allergies, step.map(|it| it.step)),
             Offered::Checked(is_withdrawn) => self.settle_check(is_withdrawn),
@@ -255,7 +266,8 @@ impl Floor {
     }
 
     pub(super) fn cancel(&mut self) {
-        if self.visit.offer.heard.take().is_some() && self.has_started() && !self.visit.offer.missed {
+        let was_addressed = self.has_started() || self.visit.offer.is_typed;
+        if self.visit.offer.heard.take().is_some() && was_addressed && !self.visit.offer.missed {
             self.miss();
         }
         self.offer_from_context();

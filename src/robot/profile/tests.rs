@@ -11,7 +11,7 @@ use crate::corpus;
 const VEHICLE: &str = include_str!("../../../devices/robots/vda5050.toml");
 
 fn scenario(name: &str) -> Scenario {
-    corpus::read(name, None).unwrap().parse().unwrap().scenario
+    corpus::read(name, None, None).unwrap().parse().unwrap().scenario
 }
 
 fn changed(from: &str, to: &str) -> Result<RobotProfile, Problems> {

@@ -27,7 +27,7 @@ impl Bench {
 
     fn start(profile: RobotProfile, folder: TempDir, second: u32) -> Self {
         static SCENARIO: std::sync::LazyLock<understudy_script::Scenario> =
-            std::sync::LazyLock::new(|| corpus::read("mars-escape", None).unwrap().parse().unwrap().scenario);
+            std::sync::LazyLock::new(|| corpus::read("mars-escape", None, None).unwrap().parse().unwrap().scenario);
         let body: Box<dyn Body> = match Adapter::of(&profile) {
             Some(adapter) => Box::new(adapter),
             None => Box::new(Simulator::new(profile.clone(), profile.durations(&SCENARIO))),

@@ -1,7 +1,5 @@
 //! What staff may ask of the kiosk on `control`.
 
-use std::sync::Arc;
-
 use understudy_problem::did_you_mean;
 use understudy_visit::{ALLERGY_HOLD, Effect, Input};
 use understudy_wire::{CommandId, CommandState, Control, ControlResult, RaisedAlert, Stamp};
@@ -9,7 +7,6 @@ use understudy_wire::{CommandId, CommandState, Control, ControlResult, RaisedAle
 use super::Live;
 use super::requests::{Outcome, Source};
 use crate::mqtt::Channel;
-use crate::runtime::Kiosk;
 
 /// For words that are said aloud or go to the kitchen.
 const LONGEST_TEXT: usize = 500;
@@ -42,7 +39,7 @@ impl Live {
         }
     }
 
-    fn answer(&self, id: Option<String>, outcome: Outcome) {
+    pub(super) fn answer(&self, id: Option<String>, outcome: Outcome) {
         self.dispatch.publish(
             Channel::ControlResult,
             &ControlResult { id, ok: outcome.is_ok(), error: outcome.err(), sales: None },
@@ -110,7 +107,7 @@ impl Live {
     }
 
     fn mark(&mut self, name: &str, available: bool) -> Outcome {
-        let menu = &self.next.as_ref().unwrap_or(&self.kiosk).floor.repertoire().written_menu;
+        let menu = &self.reloading.next.as_ref().unwrap_or(&self.kiosk).floor.repertoire().written_menu;
         let Some(entry) = menu.entries().find(|entry| entry.name.to_lowercase() == name.trim().to_lowercase()) else {
             return Err(format!("no item {name:?}; {}", did_you_mean(name, menu.entries().map(|it| it.name.as_str()))));
         };
@@ -120,33 +117,6 @@ impl Live {
         self.dispatch.stock.mark(&entry.name, available);
         self.dispatch.publish_stock();
         Ok(())
-    }
-
-    fn begin_reload(&mut self, request: Option<String>) -> Outcome {
-        let reload = self.reload.as_ref().map(Arc::clone).ok_or("this kiosk has no files to reload")?;
-        if !self.reloads.is_empty() {
-            return Err("a reload is under way; try again when it is done".to_owned());
-        }
-        self.reloads.spawn_blocking(move || (request, reload()));
-        Ok(())
-    }
-
-    pub(super) fn finish_reload(&mut self, request: Option<String>, kiosk: anyhow::Result<Kiosk>) {
-        let outcome = kiosk.map(|kiosk| self.next = Some(kiosk)).map_err(|error| format!("{error:#}"));
-        request.iter().for_each(|id| self.requests.answered.insert(id, outcome.clone()));
-        self.take_over_from_reload();
-        self.answer(request, outcome);
-    }
-
-    /// A visit keeps the menu and prices that it began with.
-    pub(super) fn take_over_from_reload(&mut self) {
-        let Some(mut opening) = self.next.as_ref().and_then(|_| self.kiosk.floor.opening()) else { return };
-        opening.shop.turn.0 += 1;
-        if let Some(next) = self.next.take() {
-            self.kiosk = next.at(&opening);
-            self.sound.listener.learn(self.kiosk.names());
-            self.sound.expect(&self.kiosk.view());
-        }
     }
 }
 

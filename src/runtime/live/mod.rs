@@ -2,20 +2,21 @@
 
 mod bookkeeping;
 mod controls;
+mod reloading;
 mod report;
 mod requests;
 mod step;
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
 use tokio::sync::mpsc;
-use tokio::task::JoinSet;
 use tokio::time::{Interval, MissedTickBehavior, interval, sleep};
 use understudy_visit::{ALLERGY_HOLD, Effect, Input};
 use understudy_wire::OrderState;
 
+use self::reloading::Reloading;
+pub use self::reloading::{Reload, watch_file};
 use self::requests::Source;
 use super::Kiosk;
 use super::clock::Clock;
@@ -33,9 +34,6 @@ const METRICS_PERIOD: Duration = Duration::from_secs(10);
 const MOST_DRIFT: Duration = Duration::from_secs(30);
 const WAITING_GESTURES: usize = 64;
 
-/// Reads the menu and the scenario again. It is run on a thread of its own.
-pub type Reload = Arc<dyn Fn() -> Result<Kiosk> + Send + Sync>;
-
 /// One input that the core took, and what came of it.
 pub struct Taken {
     pub input: Input,
@@ -44,11 +42,7 @@ pub struct Taken {
 
 pub struct Live {
     pub kiosk: Kiosk,
-    /// What takes over between visits, after a reload.
-    next: Option<Kiosk>,
-    pub reload: Option<Reload>,
-    /// Each with the id of its request.
-    reloads: JoinSet<(Option<String>, Result<Kiosk>)>,
+    reloading: Reloading,
     clock: Clock,
     recorder: Recorder,
     dispatch: Dispatch,
@@ -71,9 +65,7 @@ impl Live {
         let mut live = Self {
             reports: report::Reports::new(report::screen(&fresh, &dispatch, &sound, &recorder)),
             kiosk: fresh,
-            next: None,
-            reload: None,
-            reloads: JoinSet::new(),
+            reloading: Reloading::default(),
             clock,
             recorder,
             dispatch,
@@ -89,18 +81,19 @@ impl Live {
 
     fn resume(&mut self, resumed: Option<Resumed>) {
         let restart = match resumed {
-            Some(Resumed::Visit { kiosk, is_late }) => {
+            Some(Resumed::Visit { kiosk, is_late, is_retaught }) => {
                 tracing::info!("going on with visit {}", kiosk.floor.visit_id());
-                self.next = Some(std::mem::replace(&mut self.kiosk, *kiosk));
-                Some(Input::Restarted { id_seed: fastrand::u64(..), is_late })
+                self.reloading.next = Some(std::mem::replace(&mut self.kiosk, *kiosk));
+                let restarted = Input::Restarted { id_seed: fastrand::u64(..), is_late };
+                is_retaught.then_some(Input::Retaught).into_iter().chain([restarted]).collect()
             }
             Some(Resumed::Failed(why)) => {
                 let text =
                     format!("A visit could not be resumed ({why}). Its orders stand; please serve and bill them.");
                 self.dispatch.alert("visit-lost", &text, None);
-                None
+                Vec::new()
             }
-            None => None,
+            None => Vec::new(),
         };
         // A hold is sent before it is stored, and the planner must know of it before it does anything else.
         if self.dispatch.hold.is_held() && !self.kiosk.floor.shop().held {
@@ -143,7 +136,7 @@ impl Live {
                 Some(News::Connected) => self.report_afresh(),
                 None => {}
             },
-            Some(Ok((request, kiosk))) = self.reloads.join_next() => self.finish_reload(request, kiosk),
+            event = self.reloading.next_event() => self.follow_reload(event),
             _ = self.metrics_timer.tick() => {
                 self.recorder.check_files();
                 self.report_metrics();
@@ -175,6 +168,7 @@ impl Live {
     /// Brings the core, the journal, the broker and the screens up to date.
     fn settle(&mut self) -> Vec<Taken> {
         self.take_over_from_reload();
+        self.take_over_teaching();
         let (sold_out, block) = (self.dispatch.stock.sold_out(), self.dispatch.claims.block().into());
         if self.kiosk.floor.shop().sold_out != sold_out {
             self.tell(Input::SoldOut(sold_out));

@@ -3,6 +3,7 @@
 /** @import { Cue, Script } from "./types.js" */
 
 export const editor = {
+  /** Empty for a performance that is not in the folder yet. */
   file: "",
   version: "",
   /** @type {Script} */
@@ -10,6 +11,8 @@ export const editor = {
   saved: "",
   /** @type {string[]} */
   history: [],
+  /** The field that the last change was typed into. All that is typed there in one go is undone as one. */
+  typing: "",
   /** The two ends of the choice; `cursor` is the one that moves. */
   anchor: 0,
   cursor: 0,
@@ -18,7 +21,7 @@ export const editor = {
   draw: () => {},
 };
 
-export const isChanged = () => editor.file !== "" && JSON.stringify(editor.script) !== editor.saved;
+export const isChanged = () => editor.script.cues.length > 0 && JSON.stringify(editor.script) !== editor.saved;
 
 export function chosen() {
   const [first, last] = [Math.min(editor.anchor, editor.cursor), Math.max(editor.anchor, editor.cursor)];
@@ -32,6 +35,7 @@ export function chosen() {
 export function choose(step, extend) {
   editor.cursor = Math.max(0, Math.min(step, editor.script.cues.length - 1));
   if (!extend) editor.anchor = editor.cursor;
+  editor.typing = "";
   editor.draw();
 }
 
@@ -40,7 +44,40 @@ export function change(edit) {
   const before = JSON.stringify(editor.script);
   editor.script = edit(editor.script) ?? editor.script;
   if (JSON.stringify(editor.script) !== before) editor.history.push(before);
+  editor.typing = "";
   editor.draw();
+}
+
+/**
+ * Makes a change in place of the one that the last keystroke in this field made.
+ * @param {string} id
+ * @param {() => void} makeChange
+ */
+export function typeInto(id, makeChange) {
+  if (editor.typing === id) editor.script = JSON.parse(editor.history.pop() ?? "");
+  const length = editor.history.length;
+  makeChange();
+  editor.typing = editor.history.length > length ? id : "";
+}
+
+/**
+ * Puts steps in the place of others, and keeps every link on the step that it was on.
+ * @param {number} at
+ * @param {number} removed
+ * @param {Cue[]} added
+ */
+export function splice(at, removed, added) {
+  const moved = (/** @type {number} */ step) =>
+    step < at ? [step] : step < at + removed ? [] : [step - removed + added.length];
+  change((script) => {
+    for (const cue of script.cues) {
+      cue.because = cue.because.flatMap(moved);
+      cue.about = cue.about === null ? null : (moved(cue.about)[0] ?? null);
+    }
+    script.cues.splice(at, removed, ...added);
+    return script;
+  });
+  choose(at, false);
 }
 
 /**
@@ -96,5 +133,5 @@ export function endLink(other) {
 export function undo() {
   const before = editor.history.pop();
   if (before) editor.script = JSON.parse(before);
-  editor.draw();
+  choose(editor.cursor, false);
 }

@@ -1,5 +1,11 @@
 // Generated from the Rust types by `make schemas`. Do not edit.
 
+export type AnswerRow = { questions: Array<string>, answer: string,
+/**
+ * The performance that it comes from, if it is not in the sheet.
+ */
+scene: string | null, };
+
 /**
  * One step.
  */
@@ -26,6 +32,11 @@ after: number | null, failed: boolean, junk: boolean,
 suggested: boolean, notes: Array<string>, };
 
 export type Doubt = { file: string, line: number, text: string, tagged: string, likelier: string, };
+
+/**
+ * The changes that need nothing back but the checks' report.
+ */
+export type Edit = { "answer": { was: string | null, questions: string, answer: string, } } | { "remove_answer": { question: string, } } | { "check": { turns: Array<string>, leads_to: string, } } | { "remove_check": OwnCheck } | { "alias": { dish: string, alias: string, } } | { "examples": { wordings: Array<string>, set: string, } } | { "sort": { lines: Array<Line>, set: string, } } | { "delete": { file: string, } } | { "mend": { file: string, version: string, text: string, } };
 
 export type EventSummary = { name: string, phase: string | null, };
 
@@ -60,6 +71,8 @@ export type Line = { file: string,
  */
 step: number, text: string, suggested: boolean, };
 
+export type Mistake = { file: string, line: number, text: string, };
+
 /**
  * A kind of event.
  */
@@ -69,23 +82,52 @@ export type Node = { name: string, phase: string | null, count: number,
  */
 place: number, };
 
-export type Overview = { title: string, roles: Array<RoleSummary>, events: Array<EventSummary>, attitudes: Array<string>, items: Array<string>, performances: Array<PerformanceSummary>,
+export type Overview = {
 /**
- * The mistakes in the performances that were left out.
+ * Tells one folder's drafts from another's.
  */
-problems: Array<string>, };
+folder: string, title: string, roles: Array<RoleSummary>, events: Array<EventSummary>, attitudes: Array<string>, items: Array<string>, performances: Array<PerformanceSummary>, answers: Array<AnswerRow>, checks: Array<OwnCheck>,
+/**
+ * The name and the wording of each step that a guest can say.
+ */
+steps: Array<[string, string]>,
+/**
+ * The latest first.
+ */
+changes: Array<SavedChange>,
+/**
+ * Their files were left out.
+ */
+mistakes: Array<Mistake>, };
+
+/**
+ * A row of the owner's `checks.csv`.
+ */
+export type OwnCheck = { line: number, words: string,
+/**
+ * A step's name, or words of the first option or of the reply.
+ */
+leads_to: string, never: string,
+/**
+ * What the guest says first.
+ */
+after: Array<string>, };
 
 export type PerformanceSummary = { file: string, title: string,
 /**
- * How many steps lack a set or an event.
+ * How many steps lack a set.
  */
 untagged: number,
 /**
  * How many steps have tags that nobody has accepted.
  */
-suggested: number, };
+suggested: number,
+/**
+ * It did not come with the program.
+ */
+is_own: boolean, };
 
-export type Play = { "say": { role: string, words: string, } } | { "do": { role: string, action: string, thing: string, } } | "undo" | "discard" | { "keep": { title: string, cast: string, } };
+export type Play = { "say": { role: string, words: string, } } | { "do": { role: string, action: string, thing: string, } } | { "undo": { role: string, } } | "discard";
 
 /**
  * What one step is about.
@@ -100,7 +142,50 @@ content: Array<string>,
  */
 referent: Array<string>, };
 
+export type Refusal = { text: string, details: Array<string>,
+/**
+ * The name of the field that is wrong.
+ */
+field: string | null,
+/**
+ * The step that is wrong.
+ */
+step: number | null,
+/**
+ * The file has been changed by somebody else.
+ */
+is_conflict: boolean, };
+
+/**
+ * What a change does to the checks, in an owner's words.
+ */
+export type Report = { count: number,
+/**
+ * With any of these, the change must not go live.
+ */
+failures: Array<string>, changes: Array<string>,
+/**
+ * Checks that came with the change, and do not pass yet.
+ */
+not_yet: Array<string>, };
+
+/**
+ * `Replies` in `page/types.d.ts` has what comes back for each.
+ */
+export type Request = { "overview": Record<symbol, never> } | { "edit": Edit } | { "take_back": { number: number, } } | { "try": { turns: Array<string>, } } | { "unmet": Record<symbol, never> } | { "play": Play } | { "keep": { title: string, cast: string, } } | { "played": { title: string, cast: string, } } | { "open": { file: string, } } | { "open_text": { file: string, } } | { "save": { opened: [string, string] | null, script: Script, } } | { "suggest": { script: Script, } } | { "referents": { script: Script, } } | { "meanings": { role: string, } } | { "insights": Record<symbol, never> } | { "visits": Record<symbol, never> } | { "pull": { visit: string, } };
+
 export type RoleSummary = { name: string, sets: Array<string>, actions: Array<string>, };
+
+/**
+ * A change that has gone live.
+ */
+export type Saved = { title: string,
+/**
+ * For taking it back. There is none if nothing had to be changed.
+ */
+number: number | null, report: Report, };
+
+export type SavedChange = { number: number, title: string, time: string, };
 
 export type Script = { title: string,
 /**
@@ -124,6 +209,52 @@ export type Stumble = { heard: string, offered: string,
  * `None` when the guest cancelled.
  */
 chosen: string | null, };
+
+/**
+ * What came of the last of a guest's turns, with the first option taken each time.
+ */
+export type Trial = {
+/**
+ * The first option's words and act.
+ */
+option: string, act: string, sure: boolean,
+/**
+ * The next few options.
+ */
+others: Array<string>, replies: Array<string>,
+/**
+ * The dishes that are then on the order.
+ */
+order: Array<string>, placed: boolean,
+/**
+ * The owner's answer, if one was given.
+ */
+answer: string | null,
+/**
+ * The kiosk did not follow.
+ */
+is_miss: boolean,
+/**
+ * It did not follow, or could only call staff or make small talk.
+ */
+is_in_vain: boolean, why: Array<string>, };
+
+/**
+ * One turn of a real guest's, without their name.
+ */
+export type Unmet = { words: string, count: number,
+/**
+ * How often the options were cancelled.
+ */
+cancelled: number,
+/**
+ * The option that was taken instead of the first.
+ */
+meant: string | null,
+/**
+ * Words that may be a name for a dish.
+ */
+unknown: string | null, };
 
 export type UtteranceSet = { name: string,
 /**

@@ -1,10 +1,8 @@
-// The fields, buttons and keys that tag the chosen steps.
+// The fields, buttons and keys that tag the chosen steps. Each key needs Alt, so that typing is never taken for one.
 
-import { ask, field, offer, scenario } from "./desk.js";
-import { button, byId, element, setText } from "./dom.js";
-import { beginLink, choose, editor, endLink, makeEvent, tag } from "./editor.js";
-
-const slug = (/** @type {string} */ words) => (words.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).join("-");
+import { ask, field, offer, scenario, slug } from "./desk.js";
+import { button, byId, element, redraw, setText } from "./dom.js";
+import { beginLink, choose, chosen, editor, endLink, makeEvent, splice, tag, typeInto } from "./editor.js";
 
 /** @type {[key: string, id: string, apply: (value: string) => void][]} */
 const FIELDS = [
@@ -18,6 +16,7 @@ const FIELDS = [
     "edit-note",
     (note) => tag(({ notes }) => ({ notes: [...(note ? [note] : []), ...notes.slice(1)] }), [editor.cursor]),
   ],
+  ["", "edit-role", (role) => tag(() => ({ role }), [editor.cursor])],
 ];
 
 /** @type {[key: string, label: string, act: () => void][]} */
@@ -27,7 +26,20 @@ const MARKS = [
   ["c", "Caused by…", () => beginLink("because")],
   ["r", "Refers to…", () => beginLink("about")],
   ["m", "Same event as…", () => beginLink("event")],
+  ["i", "Add a step", addStep],
+  ["x", "Remove", () => chosen().length < editor.script.cues.length && splice(chosen()[0] ?? 0, chosen().length, [])],
 ];
+
+/** The new step answers the chosen one, in its event. */
+function addStep() {
+  const cue = editor.script.cues[editor.cursor];
+  if (!cue) return;
+  const role = editor.script.cues.find((other) => other.role !== cue.role && !other.is_action)?.role ?? cue.role;
+  const untagged = { name: "", text: "", to: null, attitude: null, because: [], about: null, after: null, notes: [] };
+  const unmarked = { is_action: false, failed: false, junk: false, suggested: false };
+  splice(editor.cursor + 1, 0, [{ role, event: cue.event, ...untagged, ...unmarked }]);
+  field("edit-text").focus();
+}
 
 let described = "";
 /** @type {{ content: string[], referent: string[] }[]} */
@@ -40,16 +52,18 @@ export async function drawInspector() {
   if (!cue) return;
   const role = scenario.roles.find(({ name }) => name === cue.role);
   offer("names", (cue.is_action ? role?.actions : role?.sets) ?? []);
-  offer("edit-attitude", ["", ...scenario.attitudes]);
-  const values = [cue.text, cue.name, "", cue.attitude, cue.after, cue.notes[0]];
+  const roles = scenario.roles.map(({ name }) => name);
+  const choices = { "edit-attitude": ["", ...scenario.attitudes], "edit-role": roles };
+  for (const [id, values] of Object.entries(choices)) redraw(id, values, () => values.map((it) => new Option(it)));
+  const values = [cue.text, cue.name, "", cue.attitude, cue.after, cue.notes[0], cue.role];
   FIELDS.forEach(([, id], at) => {
-    field(id).value = String(values[at] ?? "");
+    if (document.activeElement !== field(id)) field(id).value = String(values[at] ?? "");
   });
   field("edit-event").placeholder = script.events[cue.event ?? -1] ?? "";
   byId("reel").classList.toggle("linking", editor.linking !== null);
   if (editor.linking) return setText("act", "Now click the other step, or go to it and press Enter. Esc gives up.");
 
-  if (described !== JSON.stringify(script)) {
+  if (described !== JSON.stringify(script) && !byId("inspector").contains(document.activeElement)) {
     described = JSON.stringify(script);
     acts = (await ask("referents", { script })) ?? [];
   }
@@ -62,37 +76,44 @@ export async function drawInspector() {
 }
 
 for (const [, id, apply] of FIELDS) {
-  field(id).onchange = () => {
-    apply(field(id).value.trim());
-    byId("cues").focus();
-  };
+  field(id).oninput = () => typeInto(id, () => apply(field(id).value.trim()));
   field(id).onkeydown = ({ key }) => {
-    if (key === "Escape") editor.draw();
-    if (key === "Escape" || key === "Enter") byId("cues").focus();
+    if (key !== "Escape" && key !== "Enter") return;
+    byId("cues").focus();
+    choose(editor.cursor, true);
   };
 }
 
 byId("marks").replaceChildren(
   ...MARKS.map(([key, label, act]) => {
-    const made = button(label, "", act);
+    const made = button(label, "", () => {
+      byId("cues").focus();
+      act();
+    });
     made.append(element("kbd", "", key.toUpperCase()));
     return made;
   }),
 );
 
 byId("cues").onkeydown = (event) => {
-  const key = event.key.toLowerCase();
-  const [typed, mark] = [FIELDS.find(([it]) => it === key), MARKS.find(([it]) => it === key)];
-  if (event.ctrlKey || event.metaKey || event.altKey) return;
-  if (key === "arrowdown" || key === "arrowup") choose(editor.cursor + (key === "arrowup" ? -1 : 1), event.shiftKey);
-  else if (key === "enter" && editor.linking) endLink(editor.cursor);
-  else if (key === "escape") {
+  const { key } = event;
+  if (key === "ArrowDown" || key === "ArrowUp") choose(editor.cursor + (key === "ArrowUp" ? -1 : 1), event.shiftKey);
+  else if (key === "Enter" && editor.linking) endLink(editor.cursor);
+  else if (key === "Escape") {
     editor.linking = null;
     editor.draw();
-  } else if (typed) {
-    field(typed[1]).focus();
-    field(typed[1]).select?.();
-  } else if (mark) mark[2]();
-  else return;
+  } else return;
   event.preventDefault();
 };
+
+// With Alt a Mac gives another character, so the key is told by its place. In a field, that character may be meant.
+byId("cues").addEventListener("keydown", (event) => {
+  const isPressed = (/** @type {[string, ...unknown[]]} */ [key]) => event.code === `Key${key.toUpperCase()}`;
+  const [typed, mark] = [FIELDS.find(isPressed), MARKS.find(isPressed)];
+  if (!event.altKey || event.ctrlKey || event.metaKey || !(typed || mark)) return;
+  event.preventDefault();
+  mark?.[2]();
+  if (!typed) return;
+  field(typed[1]).focus();
+  field(typed[1]).select?.();
+});

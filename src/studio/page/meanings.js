@@ -2,8 +2,9 @@
 
 /** @import { Line } from "./types.js" */
 
-import { ask, field, linkTo, offer, onSubmit, refresh, scenario, withSlots } from "./desk.js";
+import { ask, edit, field, linkTo, offer, scenario, slug, view, withSlots } from "./desk.js";
 import { button, byId, chip, element, when } from "./dom.js";
+import { fill, onSubmit } from "./forms.js";
 
 const MOST_SHOWN = 300;
 
@@ -43,15 +44,13 @@ export async function showMeanings() {
 
 /** @param {Line[]} lines */
 function showLines(lines) {
-  const tick = (/** @type {Line} */ line) =>
-    Object.assign(element("input", ""), { type: "checkbox", checked: line.suggested });
-  shown = lines.slice(0, MOST_SHOWN).map((line) => ({ line, box: tick(line) }));
-  field("sort-into").value = open;
+  const tick = () => Object.assign(element("input", ""), { type: "checkbox" });
+  shown = lines.slice(0, MOST_SHOWN).map((line) => ({ line, box: tick() }));
   const rows = shown.map(({ line, box }) =>
     element(
       "li",
       "",
-      element("label", "", box, element("span", "", ...withSlots(line.text))),
+      element("label", "tick", box, element("span", "", ...withSlots(line.text))),
       ...when(line.suggested, () => chip("machine-made", "warning")),
       Object.assign(element("a", "", "Open"), { href: linkTo(line.file) }),
     ),
@@ -61,9 +60,10 @@ function showLines(lines) {
 }
 
 byId("speaker").onchange = showMeanings;
-onSubmit("sort", async () => {
+onSubmit("sort", async ({ set = "" }, refuse) => {
   const lines = shown.flatMap(({ line, box }) => (box.checked ? [line] : []));
-  if ((await ask("sort", { lines, set: field("sort-into").value })) !== undefined) open = field("sort-into").value;
-  await refresh();
-  await showMeanings();
+  if (!(await edit({ sort: { lines, set } }, refuse))) return;
+  open = slug(set);
+  fill(byId("sort"), {});
+  await view.show();
 });

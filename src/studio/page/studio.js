@@ -1,7 +1,13 @@
 // The studio's page: it opens the view that the address names.
 
-import { refresh, showTrouble } from "./desk.js";
+/** @import { Cue } from "./types.js" */
+
+import { showAnswers } from "./answers.js";
+import { showChanges } from "./changes.js";
+import { refresh, view } from "./desk.js";
 import { byId } from "./dom.js";
+import { restoreForms } from "./forms.js";
+import { showGuests } from "./guests.js";
 import { showInsights } from "./insights.js";
 import { showMeanings } from "./meanings.js";
 import { showRecord, showTake } from "./record.js";
@@ -9,29 +15,37 @@ import { connect } from "./socket.js";
 import { showTag } from "./tag.js";
 import { showVisits } from "./visits.js";
 
-const VIEWS = { record: showRecord, tag: showTag, meanings: showMeanings, script: showInsights, visits: showVisits };
+const VIEWS = {
+  answers: showAnswers,
+  guests: showGuests,
+  record: showRecord,
+  tag: showTag,
+  meanings: showMeanings,
+  script: showInsights,
+  visits: showVisits,
+  changes: showChanges,
+};
 
-async function show() {
+view.show = async () => {
   const [wanted, file = ""] = location.hash.slice(1).split("/");
-  const [open, showView] = Object.entries(VIEWS).find(([name]) => name === wanted) ?? ["record", showRecord];
+  const [open, showView] = Object.entries(VIEWS).find(([name]) => name === wanted) ?? ["answers", showAnswers];
   for (const name of Object.keys(VIEWS)) {
     byId(`${name}-view`).hidden = name !== open;
     document.querySelector(`nav [href="#${name}"]`)?.setAttribute("aria-current", String(name === open));
   }
-  showTrouble(null);
   await refresh();
+  restoreForms();
   await showView(decodeURIComponent(file));
-}
+};
 
 connect(
   (/** @type {unknown} */ take) => {
     byId("lost").hidden = true;
-    showTake(/** @type {import("./types.js").Cue[]} */ (take));
+    showTake(/** @type {Cue[]} */ (take));
   },
   () => {
     byId("lost").hidden = false;
   },
 );
-byId("dismiss").onclick = () => showTrouble(null);
-addEventListener("hashchange", show);
-show();
+addEventListener("hashchange", view.show);
+view.show();

@@ -1,21 +1,38 @@
-// Pairs the studio's requests with their answers. The Rust side is `Request` in src/studio/desk.rs.
+// Pairs the studio's requests with their replies. The Rust side is `Request` in src/studio/desk.rs.
 
-import type { Insights, Line, Overview, Play, Referents, Script, UtteranceSet, Visit } from "./generated.js";
+import type {
+  Insights,
+  Overview,
+  Referents,
+  Request,
+  Saved,
+  Script,
+  Trial,
+  Unmet,
+  UtteranceSet,
+  Visit,
+} from "./generated.js";
 
 export type * from "./generated.js";
 
-/** For each request, what goes with it and what comes back. */
-export interface Answers {
-  overview: [object, Overview];
-  play: [Play, string | null];
-  open: [{ file: string }, [Script, string]];
-  save: [{ file: string; version: string; script: Script }, string];
-  save_copy: [{ script: Script }, string];
-  suggest: [{ script: Script }, Script];
-  referents: [{ script: Script }, Referents[]];
-  meanings: [{ role: string }, UtteranceSet[]];
-  sort: [{ lines: Line[]; set: string }, number];
-  insights: [object, Insights];
-  visits: [object, Visit[]];
-  pull: [{ visit: string }, string];
+export type Details<Name extends keyof Replies> = Extract<Request, Record<Name, unknown>>[Name];
+
+export interface Replies {
+  overview: Overview;
+  edit: Saved;
+  take_back: Saved;
+  try: Trial;
+  unmet: Unmet[][];
+  play: null;
+  keep: [Saved, file: string | null];
+  played: Script;
+  open: [Script, version: string];
+  open_text: [text: string, version: string];
+  save: [Saved, file: string, version: string];
+  suggest: Script;
+  referents: Referents[];
+  meanings: UtteranceSet[];
+  insights: Insights;
+  visits: Visit[];
+  pull: Script;
 }

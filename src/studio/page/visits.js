@@ -2,8 +2,9 @@
 
 /** @import { Visit } from "./types.js" */
 
-import { ask, linkTo } from "./desk.js";
-import { button, byId, chip, element, when } from "./dom.js";
+import { action, ask } from "./desk.js";
+import { byId, chip, element, when } from "./dom.js";
+import { openUnsaved } from "./tag.js";
 
 export async function showVisits() {
   byId("visits").replaceChildren(...((await ask("visits", {})) ?? []).map(card));
@@ -11,10 +12,7 @@ export async function showVisits() {
 
 /** @param {Visit} visit */
 function card({ id, began, taken_over: takenOver, stumbles }) {
-  const pull = button("Make it a performance", "", async () => {
-    const file = await ask("pull", { visit: id });
-    if (file) location.assign(linkTo(file));
-  });
+  const pull = action("Read it", async () => openUnsaved(await ask("pull", { visit: id })));
   const turns = stumbles.map(({ heard, offered, chosen }) =>
     element(
       "p",

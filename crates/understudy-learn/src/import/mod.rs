@@ -25,7 +25,7 @@ pub enum Format {
     Scout,
     /// The Restaurant Game's logs or transcripts
     RestaurantGame,
-    /// Lines of `Speaker: words`, one conversation to a file
+    /// Lines of `Speaker: words`, a chat export, WebVTT or SRT, one conversation to a file
     Transcript,
     /// A service's dialogues as JSON lines, with --fields
     Dialogues,
@@ -62,7 +62,8 @@ impl Format {
             Self::Taskmaster => &["json"],
             Self::Dialogues => &["jsonl"],
             Self::Scout => &["txt", "tsv"],
-            Self::RestaurantGame | Self::Transcript => &["txt", "log"],
+            Self::RestaurantGame => &["txt", "log"],
+            Self::Transcript => &["txt", "log", "vtt", "srt"],
         }
     }
 }

@@ -7,7 +7,8 @@ use understudy_problem::{Problem, Source};
 use understudy_script::{Cue, PlayedBy, Script};
 
 use super::Import;
-use crate::suggest::{Meanings, mark_names};
+use crate::particulars::with_dishes_marked;
+use crate::suggest::Meanings;
 
 const GUEST: &str = "guest";
 const CLERK: &str = "clerk";
@@ -100,7 +101,7 @@ fn script(dialogue: &Dialogue, meanings: &Meanings) -> Script {
                 _ => OrderSlot::Topic,
             };
             (asked, cue.name) = (set, set.to_owned());
-            cue.text = mark_names(&cue.text, slot, meanings).unwrap_or(cue.text);
+            cue.text = with_dishes_marked(&cue.text, slot, meanings).unwrap_or(cue.text);
         } else {
             answer(&mut cue, std::mem::take(&mut asked), &reading, meanings);
         }
@@ -124,7 +125,7 @@ fn answer(cue: &mut Cue, asked: &str, reading: &Reading, meanings: &Meanings) {
         "ask-about" => ("describe", format!("{{description: {words}}}.")),
         "ask-menu" if is_plain => ("tell-groups", format!("{{groups: the menu}}. {words}")),
         "ask-menu" if reading.names.len() > 1 => {
-            ("tell-listing", mark_names(words, OrderSlot::Listing, meanings).unwrap_or_default())
+            ("tell-listing", with_dishes_marked(words, OrderSlot::Listing, meanings).unwrap_or_default())
         }
         _ if !is_plain => return cue.junk = true,
         "confirm" => ("tell-wait", words.clone()),

@@ -18,11 +18,7 @@ fn faults(
     let Parsed { mut scenario, menu: written_for, .. } = Corpus::bundled(name).unwrap().parse().unwrap();
     change(&mut scenario);
     let menu = menu.map_or_else(|| written_for.clone(), |text| Menu::parse(&Source::new("menu.csv", text)).unwrap());
-    let repertoire = Arc::new(Repertoire::new(
-        Parsed { scenario, menu, fields: Default::default() },
-        "here",
-        understudy_wire::Currency::USD,
-    ));
+    let repertoire = Arc::new(Repertoire::new(Parsed::plain(scenario, menu), "here", understudy_wire::Currency::USD));
     let ranker = Arc::new(Ranker::new(&repertoire, |_| Ok::<_, ()>(Vec::new())).unwrap());
     let company = Company { repertoire, ranker, written_for, mishaps: 0.15 };
     let of_seed =

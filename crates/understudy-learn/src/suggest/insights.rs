@@ -200,7 +200,8 @@ fn doubts_in(
             doubts.push((weight, Doubt { file, line: step.line, text, tagged, likelier }));
         };
         if kind.mode == Mode::Speech && step.is_named {
-            let guesses = tagger.rank(&kind.role, &meanings.of(&text), Some(at.checked_sub(1).map(|it| acts[it])));
+            let guesses =
+                tagger.rank(&kind.role, &meanings.of_line(&step.text), Some(at.checked_sub(1).map(|it| acts[it])));
             let own = guesses.iter().find(|guess| guess.act == step.act);
             if let Some(margin) = own.map(|own| guesses[0].score - own.score).filter(|&it| it > CLEAR_MARGIN) {
                 doubt(margin, &kind.name, &scenario.kind(guesses[0].act).name);
@@ -237,11 +238,7 @@ mod tests {
         let mut embedder = Embedder::installed().unwrap();
         let embed = &mut |texts: &[String]| embedder.embed(texts).unwrap();
         Insights::of(
-            &Repertoire::new(
-                Parsed { scenario: scenario.unwrap(), menu: menu.clone(), fields: Default::default() },
-                "",
-                understudy_wire::Currency::USD,
-            ),
+            &Repertoire::new(Parsed::plain(scenario.unwrap(), menu.clone()), "", understudy_wire::Currency::USD),
             &mut Meanings::new(&menu, embed),
         )
     }

@@ -1,13 +1,15 @@
 //! Machine-made tags and hints, so that a person only has to correct them.
 
 mod acts;
+mod events;
 mod groups;
 mod insights;
 mod meanings;
 mod tags;
 
 pub use acts::Tagger;
-pub use groups::name_groups;
+pub use events::{ANSWER_EVENT, suggest_events};
+pub use groups::{SAME_MEANING, groups, name_groups};
 pub use insights::Insights;
 pub use meanings::Meanings;
-pub use tags::{mark_names, suggest_events, suggest_tags};
+pub use tags::{forget_suggestions, suggest_tags};

@@ -1,132 +1,243 @@
-//! Fills in a performance's missing tags: utterance sets, slots, events and causes.
+//! Puts a performance's untagged lines into utterance sets, and marks their slots.
+//!
+//! The kiosk may say any line of a set in place of another, so a line joins one only where it could stand for the rest.
+//! A new reply to a question becomes an answer. Whatever fits nowhere is left out as junk, with a note that says why.
 
+use understudy_english::spoken::{Familiarity, familiarity};
+use understudy_english::words;
+use understudy_meaning::Reading;
 use understudy_orders::{OrderEffect, OrderSlot};
-use understudy_planner::recognize_events;
 use understudy_script::{Act, Cue, Mode, PlayedBy, Scenario, Script, Template, Test};
 use understudy_visit::Repertoire;
+use understudy_visit::options::reads_as_order;
 
 use super::acts::{Guess, Tagger};
+use super::events::{ANSWER_EVENT, suggest_events};
 use super::groups::{SAME_MEANING, name_groups};
 use super::meanings::Meanings;
+use crate::particulars::{Particulars, dish_spans, has_money, marked};
 
-/// Where a step is mostly answered in one way, an answer need be only this like the others.
-const SAME_ANSWER: f32 = 0.25;
-/// A line that gets a new answer is itself new, unless it is this typical of an old set. No line is of a catch-all.
+/// How like a set's nearest line one of the kiosk's must be: where slots carry the facts and that set often comes next,
+/// where there are no slots, and where it answers a question or calls staff.
+const SAME_FRAME: f32 = 0.25;
+const SAME_REMARK: f32 = 0.6;
+const SAME_ANSWER: f32 = 0.8;
+const OFTEN: f32 = 0.3;
+/// A guest's line that is this typical of a set is that step. No line is so typical of a catch-all.
 const TYPICAL: f32 = 0.7;
+
+const UNFIT: &str = "Left out, because the kiosk could not say this to any guest. To use it, give it a set and slots.";
+const UNKNOWN: &str = "Left out, because it is like no step and got no answer. To use it, give it a set.";
+
+/// A guest's line that a new answer may follow.
+struct Question {
+    at: usize,
+    words: String,
+    is_asked: bool,
+    /// The usual reply to such a line has a figure of this visit's.
+    is_about_money: bool,
+}
+
+struct Tagging<'a, 'm> {
+    repertoire: &'a Repertoire,
+    tagger: &'a Tagger,
+    meanings: &'a mut Meanings<'m>,
+    visit: Particulars,
+    before: Option<Option<Act>>,
+}
 
 /// Tags what has no tags, and marks each such step as suggested. An event that it names may not be declared yet.
 pub fn suggest_tags(script: &mut Script, repertoire: &Repertoire, tagger: &Tagger, meanings: &mut Meanings) {
     let scenario = &repertoire.scenario;
-    let (mut before, mut doubtful, mut novel) = (Some(None), None, Vec::new());
-    for (index, cue) in script.cues.iter_mut().enumerate().filter(|(_, cue)| !cue.junk) {
-        let mut is_typical = true;
-        if cue.name.is_empty() {
-            cue.suggested = true;
-            match known_set(cue, scenario, tagger.rank(&cue.role, &meanings.of(&spoken(cue)), before), meanings) {
-                Some((guess, text)) => {
-                    (cue.name, cue.text) = (scenario.kind(guess.act).name.clone(), text);
-                    is_typical = guess.typicality >= TYPICAL || !scenario.rule(guess.act).effects.is_empty();
-                }
-                None if scenario.roles.get(&cue.role) == Some(&PlayedBy::Kiosk) => {
-                    novel.extend([index].iter().chain(&doubtful))
-                }
-                None => novel.push(index),
+    let mut tagging = Tagging { repertoire, tagger, meanings, visit: Particulars::default(), before: Some(None) };
+    let mut question = None;
+    for at in (0..script.cues.len()).filter(|&at| !script.cues[at].junk).collect::<Vec<_>>() {
+        let asked = question.take();
+        if script.cues[at].name.is_empty() {
+            script.cues[at].suggested = true;
+            if scenario.roles.get(&script.cues[at].role) == Some(&PlayedBy::Guest) {
+                question = tagging.tag_guests(script, at);
+            } else {
+                tagging.tag_reply(script, at, asked);
             }
         }
-        let is_guests = scenario.roles.get(&cue.role) == Some(&PlayedBy::Guest);
-        (before, doubtful) = (act(cue, scenario).map(Some), (is_guests && !is_typical).then_some(index));
-    }
-    for role in scenario.roles.keys() {
-        let own: Vec<usize> = novel.iter().copied().filter(|&index| script.cues[index].role == *role).collect();
-        let mut lines: Vec<String> = own.iter().map(|&index| spoken(&script.cues[index])).collect();
-        // Untagged lines elsewhere help to find a name that will suit them too.
-        let steps = scenario.performances.iter().flat_map(|performance| &performance.steps);
-        let untagged = steps.filter(|step| !own.is_empty() && !step.is_named && scenario.kind(step.act).role == *role);
-        lines.extend(untagged.map(|step| step.text.as_written()));
-        let names = name_groups(&lines, meanings, |name| scenario.act(role, name, Mode::Speech).is_some());
-        for (index, name) in own.into_iter().zip(names) {
-            let cue = &mut script.cues[index];
-            (cue.name, cue.text) =
-                (name, mark_names(&cue.text, OrderSlot::Topic, meanings).unwrap_or(cue.text.clone()));
-        }
+        tagging.visit.note(&script.cues[at], scenario, tagging.meanings);
+        tagging.before = script.cues[at].act(scenario).map(Some);
     }
     suggest_events(script, repertoire);
+}
+
+/// Takes off the tags that nobody has accepted, so that they can be suggested afresh.
+pub fn forget_suggestions(script: &mut Script) {
+    for cue in script.cues.iter_mut().filter(|cue| cue.suggested && !cue.is_action) {
+        cue.junk &= !cue.notes.iter().any(|note| [UNFIT, UNKNOWN].contains(&note.as_str()));
+        cue.notes.retain(|note| ![UNFIT, UNKNOWN].contains(&note.as_str()));
+        (cue.text, cue.name, cue.event, cue.because) = (spoken(cue), String::new(), None, Vec::new());
+    }
 }
 
 fn spoken(cue: &Cue) -> String {
     Template::parse(&cue.text).map_or_else(|_| cue.text.clone(), |text| text.as_written())
 }
 
-fn act(cue: &Cue, scenario: &Scenario) -> Option<Act> {
-    let mode = if cue.is_action { Mode::Action } else { Mode::Speech };
-    scenario.act(&cue.role, &cue.name, if cue.failed { Mode::Failure } else { mode })
+fn leave_out(cue: &mut Cue, why: &str) {
+    cue.junk = true;
+    cue.notes.push(why.to_owned());
 }
 
-/// The likeliest set that the line could be said in, if it is like that set at all, and the line with its slots.
-fn known_set(cue: &Cue, scenario: &Scenario, guesses: Vec<Guess>, meanings: &Meanings) -> Option<(Guess, String)> {
-    let with_slots = |guess: Guess| {
-        let kind = scenario.kind(guess.act);
-        let needed = kind.rule.needs.iter().filter(|_| kind.played_by == PlayedBy::Kiosk);
-        let needed: Vec<&str> = needed.filter(|it| it.test == Test::Filled).map(|it| it.text.as_str()).collect();
-        let usual = if kind.rule.has(OrderEffect::Edit) { OrderSlot::Items } else { OrderSlot::Topic };
-        let slot = needed
-            .first()
-            .and_then(|slot| slot.parse().ok())
-            .filter(|slot: &OrderSlot| slot.names_things())
-            .unwrap_or(usual);
-        let text = mark_names(&cue.text, slot, meanings).unwrap_or_else(|| cue.text.clone());
-        let template = Template::parse(&text).ok()?;
-        needed.iter().all(|slot| template.has(slot)).then_some((guess, text))
-    };
-    let is_like = |guess: &Guess| guess.likeness >= if guess.share >= 0.5 { SAME_ANSWER } else { SAME_MEANING };
-    guesses.into_iter().find_map(with_slots).filter(|(guess, _)| is_like(guess))
+fn numbers(text: &str) -> Vec<String> {
+    let is_number = |word: &String| familiarity(word) == Familiarity::Number || word.contains(char::is_numeric);
+    words(text).into_iter().filter(|word| is_number(word) && word != "one").collect()
 }
 
-/// The text with the menu's words in a slot; `None` if it has none, or has slots already. Only a guest's `items` and
-/// `topic` may come more than once, so any other slot takes all from the first name to the last.
-pub fn mark_names(text: &str, slot: OrderSlot, meanings: &Meanings) -> Option<String> {
-    let mut spans = meanings.read(text).names;
-    if !matches!(slot, OrderSlot::Items | OrderSlot::Topic) {
-        spans = std::iter::once(spans.first()?.start..spans.last()?.end).collect();
+impl Tagging<'_, '_> {
+    fn scenario(&self) -> &Scenario {
+        &self.repertoire.scenario
     }
-    let mut marked = text.to_owned();
-    for span in spans.iter().rev() {
-        marked.replace_range(span.clone(), &format!("{{{slot}: {}}}", &text[span.clone()]));
-    }
-    (!spans.is_empty() && !text.contains('{')).then_some(marked)
-}
 
-/// Puts each step that is in no event where the recognizer would, and links it to its usual cause. A run of steps that
-/// the recognizer has never seen becomes an event that is named after the first, unless it answers a known step.
-pub fn suggest_events(script: &mut Script, repertoire: &Repertoire) {
-    let scenario = &repertoire.scenario;
-    let is_in_events = |act: &Act| repertoire.memory.dictionary.holding(*act).next().is_some();
-    let live: Vec<usize> = (0..script.cues.len()).filter(|&index| !script.cues[index].junk).collect();
-    let known: Vec<(usize, Act)> = live
-        .iter()
-        .filter_map(|&index| Some((index, act(&script.cues[index], scenario).filter(is_in_events)?)))
-        .collect();
-    let (events, labels) = recognize_events(repertoire, &known.iter().map(|&(_, act)| act).collect::<Vec<_>>());
-    let (mut placed, mut novel) = (vec![None; labels.len()], None);
-    for index in live {
-        let at = known.iter().position(|&(it, _)| it == index);
-        let (cue, recognized) = (script.cues[index].clone(), at.and_then(|at| events[at]));
-        let is_answer = index > 0
-            && scenario.roles.get(&cue.role) == Some(&PlayedBy::Kiosk)
-            && script.cues[index - 1].role != cue.role;
-        let event = cue.event.or_else(|| match recognized {
-            Some(event) => placed[event].or_else(|| script.begin(&scenario.events[labels[event].0].name)),
-            None if at.is_some() || is_answer => script.cues[..index].iter().rev().find_map(|cue| cue.event),
-            None => novel.or_else(|| script.begin(&cue.name)),
+    fn guesses(&mut self, role: &str, text: &str) -> Vec<Guess> {
+        let vector = self.meanings.of_line(&Template::parse(text).unwrap_or_default());
+        self.tagger.rank(role, &vector, self.before)
+    }
+
+    fn tag_guests(&mut self, script: &mut Script, at: usize) -> Option<Question> {
+        let cue = &mut script.cues[at];
+        let (words, mut visit) = (spoken(cue), self.visit.clone());
+        let (reading, name) = (self.meanings.read(&words), visit.name_in(&words, self.meanings));
+        name.iter().for_each(|name| visit.note_name(name));
+        let with_slots = |slot, meanings: &Meanings| {
+            let names = visit.name_spans(&cue.text, name.is_some()).into_iter().map(|span| (span, OrderSlot::Name));
+            marked(&cue.text, names.chain(dish_spans(&cue.text, slot, meanings)).collect())
+        };
+        let [as_order, as_talk] = [OrderSlot::Items, OrderSlot::Topic].map(|slot| with_slots(slot, self.meanings));
+        let guesses = self.guesses(&cue.role, &as_talk);
+        let edits = |guess: &Guess| self.scenario().rule(guess.act).has(OrderEffect::Edit);
+        let guess = self.guests_set(&guesses, &reading, name.is_some());
+        match guess {
+            Some(guess) => {
+                cue.name.clone_from(&self.scenario().kind(guess.act).name);
+                cue.text = if edits(guess) { as_order } else { as_talk };
+            }
+            None => leave_out(cue, UNKNOWN),
+        }
+        let is_asked = reading.is_question || reading.asks_for_unknown || words.ends_with('?');
+        let is_business = guess.is_some_and(|guess| {
+            let is_step = guess.typicality >= TYPICAL || self.repertoire.has_consequences(guess.act);
+            edits(guess) || name.is_some() || !reading.details.allergies.is_empty() || is_step && !is_asked
         });
-        recognized.into_iter().for_each(|it| placed[it] = event);
-        novel = event.filter(|_| at.is_none());
-        if cue.event.is_none() {
-            let cause = at.and_then(|at| {
-                known[..at].iter().rfind(|(_, it)| repertoire.memory.causes.of(known[at].1).contains(it))
+        let tells_figure = |act| {
+            let slots = [OrderSlot::Total, OrderSlot::Prices, OrderSlot::Itemized];
+            self.scenario().rule(act).needs.iter().any(|need| slots.iter().any(|slot| slot.as_ref() == need.text))
+        };
+        let is_about_money = guess.is_some_and(|guess| {
+            let next = |place: &understudy_planner::memory::Recording| {
+                self.scenario().performances[place.performance].steps.get(place.step + 1)
+            };
+            self.repertoire.memory.recordings(guess.act).iter().filter_map(next).any(|step| tells_figure(step.act))
+        });
+        (!is_business).then_some(Question { at, words, is_asked, is_about_money })
+    }
+
+    /// The owner's corrections count first, then what the menu says of the words, and then likeness.
+    fn guests_set<'g>(&self, guesses: &'g [Guess], reading: &Reading, has_name: bool) -> Option<&'g Guess> {
+        let rule = |guess: &Guess| self.scenario().rule(guess.act);
+        let edits = |guess: &&Guess| rule(guess).has(OrderEffect::Edit);
+        let gives_name = |guess: &&Guess| rule(guess).text.0.iter().any(|text| text.has(OrderSlot::Name));
+        let is_answered = |guess: &Guess| self.repertoire.answers.iter().any(|it| it.set == Some(guess.act));
+        let may_edit =
+            !reading.names.is_empty() || reading.cancels || self.visit.has_order && reading.unknown.is_empty();
+        let corrected = guesses.first().filter(|guess| guess.is_corrected && !is_answered(guess));
+        corrected
+            .or_else(|| guesses.iter().find(edits).filter(|_| reads_as_order(reading) && !reading.is_question))
+            .or_else(|| guesses.iter().find(gives_name).filter(|_| has_name))
+            .or_else(|| {
+                let first = guesses.iter().find(|guess| (may_edit || !edits(guess)) && !is_answered(guess));
+                first.filter(|guess| guess.likeness >= SAME_MEANING)
+            })
+    }
+
+    fn tag_reply(&mut self, script: &mut Script, at: usize, question: Option<Question>) {
+        let cue = script.cues[at].clone();
+        if let Some((act, text)) = self.own_set(&cue, question.is_some()) {
+            return (script.cues[at].name, script.cues[at].text) = (self.scenario().kind(act).name.clone(), text);
+        }
+        let reply = self.visit.unnamed(&spoken(&cue));
+        let names_dish = !dish_spans(&reply, OrderSlot::Topic, self.meanings).is_empty();
+        let is_general = |question: &Question| {
+            let is_about_dish = names_dish || !self.meanings.read(&question.words).topic.items.is_empty();
+            let has_figure = has_money(&reply) || question.is_about_money && !numbers(&reply).is_empty();
+            let is_reply = question.is_asked || !reply.ends_with('?');
+            is_reply && !(has_figure && (self.visit.has_order || is_about_dish)) && self.visit.spans(&reply).is_empty()
+        };
+        match question.filter(is_general).filter(|_| !cue.text.contains('{') && reply.contains(char::is_alphanumeric)) {
+            Some(question) => self.make_answer(script, &question, at, reply),
+            None => leave_out(&mut script.cues[at], UNFIT),
+        }
+    }
+
+    /// The likeliest set in which the line could stand for the others, and the line with its slots.
+    fn own_set(&mut self, cue: &Cue, is_answer: bool) -> Option<(Act, String)> {
+        let with_slots = |slot, this: &Self| {
+            marked(&cue.text, [this.visit.spans(&cue.text), dish_spans(&cue.text, slot, this.meanings)].concat())
+        };
+        let guesses = self.guesses(&cue.role, &with_slots(OrderSlot::Order, self));
+        let fit = |guess: &Guess| {
+            let rule = self.scenario().rule(guess.act);
+            let needed: Vec<&str> =
+                rule.needs.iter().filter(|it| it.test == Test::Filled).map(|it| &*it.text).collect();
+            let for_dishes =
+                needed.iter().find_map(|slot| slot.parse().ok().filter(|it: &OrderSlot| it.names_things()));
+            let text = with_slots(for_dishes.unwrap_or(OrderSlot::Topic), self);
+            let line = Template::parse(&text).ok().filter(|line| needed.iter().all(|slot| line.has(slot)))?;
+            let least = match () {
+                () if !needed.is_empty() && guess.share >= OFTEN => SAME_FRAME,
+                () if needed.is_empty() && (is_answer || rule.alert.is_some()) => SAME_ANSWER,
+                () => SAME_REMARK,
+            };
+            // "Coming up!" cannot stand for "Is that right?"
+            let has_form = if text.ends_with('?') { guess.questions > 0.2 } else { guess.questions < 0.8 };
+            let is_general =
+                numbers(&line.own_words()).is_empty() && (for_dishes.is_some() || !line.has(OrderSlot::Topic));
+            let is_answered = self.repertoire.answers.iter().any(|it| self.reply_of(it.set) == Some(guess.act));
+            (is_general && !is_answered && (guess.is_corrected || has_form && guess.likeness >= least))
+                .then_some((guess.act, text))
+        };
+        guesses.iter().take(5).find_map(fit)
+    }
+
+    /// The kiosk's set that follows a performed answer's question.
+    fn reply_of(&self, question: Option<Act>) -> Option<Act> {
+        let place = self.repertoire.memory.recordings(question?).first()?;
+        Some(self.scenario().performances[place.performance].steps.get(place.step + 1)?.act)
+    }
+
+    /// Gives a question and its reply sets of their own, or those of an earlier scene with the same answer.
+    fn make_answer(&mut self, script: &mut Script, question: &Question, at: usize, reply: String) {
+        let (repertoire, scenario) = (self.repertoire, &self.repertoire.scenario);
+        let (asked, answered) = (self.meanings.of(&question.words), self.meanings.of(&reply));
+        let same = repertoire.answers.iter().filter(|it| it.set.is_some()).find(|known| {
+            let likeness = |vector: &[f32], other: &[f32]| understudy_visit::options::dot(vector, other);
+            let by_question =
+                self.meanings.of_each(&known.questions).iter().map(|it| likeness(&asked, it)).fold(0.0, f32::max);
+            let by_answer = likeness(&answered, &self.meanings.of(&known.answer));
+            by_question.min(by_answer) >= SAME_MEANING && numbers(&known.answer) == numbers(&reply)
+        });
+        let known = same.and_then(|it| it.set.zip(self.reply_of(it.set)));
+        let names =
+            known.map(|acts| [acts.0, acts.1].map(|act| scenario.kind(act).name.clone())).unwrap_or_else(|| {
+                let names = |stem: &str| [format!("ask-{stem}"), format!("tell-{stem}")];
+                let is_used = |name: &String| {
+                    let is_known = scenario.roles.keys().any(|role| scenario.act(role, name, Mode::Speech).is_some());
+                    is_known || script.cues.iter().any(|cue| cue.name == *name)
+                };
+                let words = std::slice::from_ref(&question.words);
+                names(&name_groups(words, self.meanings, |stem| names(stem).iter().any(is_used)).concat())
             });
-            let because = if cue.because.is_empty() { cause.iter().map(|it| it.0).collect() } else { cue.because };
-            script.cues[index] = Cue { event, because, suggested: true, ..cue };
+        let (event, texts) = (script.begin(ANSWER_EVENT), [self.visit.unnamed(&question.words), reply]);
+        for ((at, name), text) in [question.at, at].into_iter().zip(names).zip(texts) {
+            let cue = &mut script.cues[at];
+            cue.notes.retain(|note| note != UNKNOWN);
+            (cue.name, cue.text, cue.event, cue.junk) = (name, text, event, false);
         }
     }
 }

@@ -44,7 +44,7 @@ pub struct Memory {
 
 /// A line's own words, without its slots.
 fn words(step: &Step) -> Vec<String> {
-    let text = step.text.fill(|_, _| Some(String::new())).unwrap_or_default().to_lowercase();
+    let text = step.text.own_words().to_lowercase();
     text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_owned).collect()
 }
 
@@ -104,5 +104,16 @@ impl Memory {
     /// Wherever an utterance set or an action was performed. Empty for what is declared but was never shown.
     pub fn recordings(&self, act: Act) -> &[Recording] {
         &self.recordings[act.0]
+    }
+
+    /// About so many of those, evenly spread. The owner's are counted apart, so that the bundled ones crowd none out.
+    pub fn sample(&self, scenario: &Scenario, act: Act, most: usize) -> impl Iterator<Item = Recording> + use<> {
+        let (own, bundled): (Vec<Recording>, Vec<Recording>) =
+            self.recordings(act).iter().partition(|it| scenario.performances[it.performance].is_owners());
+        let spread = move |all: Vec<Recording>| {
+            let step = all.len().div_ceil(most).max(1);
+            all.into_iter().step_by(step)
+        };
+        [bundled, own].into_iter().flat_map(spread)
     }
 }

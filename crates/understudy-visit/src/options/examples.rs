@@ -55,6 +55,17 @@ pub fn dot(one: &[f32], other: &[f32]) -> f32 {
     one.iter().zip(other).map(|(a, b)| a * b).sum()
 }
 
+/// The direction of some vectors' mean.
+pub fn direction<'a>(vectors: impl IntoIterator<Item = &'a [f32]>) -> Vec<f32> {
+    let mut sum: Vec<f32> = Vec::new();
+    for vector in vectors {
+        sum.resize(vector.len(), 0.0);
+        sum.iter_mut().zip(vector).for_each(|(total, part)| *total += part);
+    }
+    let length = dot(&sum, &sum).sqrt().max(f32::EPSILON);
+    sum.iter().map(|total| total / length).collect()
+}
+
 /// Mostly the highest score, steadied by the second highest.
 pub fn best_two(scores: impl Iterator<Item = f32>) -> f32 {
     let (first, second) =
@@ -67,12 +78,16 @@ pub fn normalize(text: &str) -> String {
     without_greeting(&words(text)).join(" ")
 }
 
+pub fn is_pronoun(example: &str) -> bool {
+    matches!(example.to_lowercase().as_str(), "it" | "that" | "this" | "those" | "them")
+}
+
 fn filled(line: &Template, fields: &Fields, thing: &str) -> String {
     let stand_in = |slot: &str, example: &str| {
-        let is_pronoun = matches!(example.to_lowercase().as_str(), "it" | "that" | "this" | "those" | "them");
         let field = fields.of_slot(slot).filter(|&field| super::fillings::is_masked(fields[field].kind));
         let is_menus = field.is_some()
-            || matches!(slot.parse(), Ok(OrderSlot::Items | OrderSlot::Topic | OrderSlot::Group)) && !is_pronoun;
+            || matches!(slot.parse(), Ok(OrderSlot::Items | OrderSlot::Topic | OrderSlot::Group))
+                && !is_pronoun(example);
         Some(if is_menus || example.is_empty() { thing } else { example }.to_owned())
     };
     line.fill(stand_in).unwrap_or_default()
@@ -90,7 +105,8 @@ impl Examples {
         let scenario = &repertoire.scenario;
         let spoken = scenario
             .all_acts()
-            .filter(|&act| scenario.is_by(act, PlayedBy::Guest) && scenario.kind(act).mode == Mode::Speech);
+            .filter(|&act| scenario.is_by(act, PlayedBy::Guest) && scenario.kind(act).mode == Mode::Speech)
+            .filter(|&act| repertoire.answers.iter().all(|answer| answer.set != Some(act)));
         let mut sets: Vec<Set> = spoken.filter_map(|act| Self::set(repertoire, act)).collect();
         let frames: Vec<String> = sets.iter().flat_map(|set| set.frames.clone()).collect();
         let mut vectors = embed(&frames)?.into_iter();
@@ -101,9 +117,8 @@ impl Examples {
     }
 
     fn set(repertoire: &Repertoire, act: Act) -> Option<Set> {
-        let places = repertoire.memory.recordings(act);
-        let step = places.len().div_ceil(MOST_EXAMPLES).max(1);
-        let lines: Vec<&Template> = places.iter().step_by(step).map(|it| &it.step(&repertoire.scenario).text).collect();
+        let places = repertoire.memory.sample(&repertoire.scenario, act, MOST_EXAMPLES);
+        let lines: Vec<&Template> = places.map(|it| &it.step(&repertoire.scenario).text).collect();
         let any_item =
             repertoire.menu.items.first().map_or_else(|| "something".to_owned(), |item| format!("the {}", item.name));
         let read = |line: &&Template| {

@@ -3,19 +3,25 @@
 mod evidence;
 mod examples;
 mod fillings;
+mod house;
 mod keywords;
+mod taught;
 mod traits;
 pub mod weights;
 mod wording;
 
+pub use evidence::reads_as_order;
 use examples::{Examples, Set};
-pub use examples::{best_two, dot, normalize};
+pub use examples::{best_two, direction, dot, is_pronoun, normalize};
+pub use house::HouseTopics;
 use keywords::Keywords;
+pub use taught::Match;
+use taught::Taught;
 use understudy_forms::Filling;
 use understudy_meaning::{Context, FieldValues, Reading};
 use understudy_script::{Act, By, PlayedBy, SubjectRule};
 
-use crate::{Move, Repertoire, Scene, awaits_name};
+use crate::{Embed, Move, Repertoire, Scene, awaits_name};
 
 /// Options on one page of the screen.
 pub const PAGE: usize = 5;
@@ -113,6 +119,7 @@ pub struct Ranker {
     examples: Examples,
     keywords: Keywords,
     telling: Option<fillings::Telling>,
+    taught: Option<Taught>,
     /// The kiosk's own sets, once a line has had to be put into one.
     own_sets: std::sync::OnceLock<(Vec<Act>, Keywords)>,
 }
@@ -121,12 +128,29 @@ impl Ranker {
     /// Learns the guest's utterance sets. `embed` turns their examples into unit vectors.
     pub fn new<E>(
         repertoire: &Repertoire,
-        embed: impl FnOnce(&[String]) -> Result<Vec<Vec<f32>>, E>,
+        mut embed: impl FnMut(&[String]) -> Result<Vec<Vec<f32>>, E>,
     ) -> Result<Self, E> {
-        let examples = Examples::collect(repertoire, embed)?;
+        let examples = Examples::collect(repertoire, &mut embed)?;
+        let taught = (!repertoire.answers.is_empty()).then(|| Taught::learn(&repertoire.answers, embed)).transpose()?;
         let frames: Vec<&[String]> = examples.sets.iter().map(|set| &set.frames[..]).collect();
         let telling = repertoire.has_forms().then(|| fillings::Telling::learn(repertoire, &examples.sets));
-        Ok(Self { keywords: Keywords::index(&frames), telling, examples, own_sets: Default::default() })
+        Ok(Self { keywords: Keywords::index(&frames), telling, taught, examples, own_sets: Default::default() })
+    }
+
+    /// The one of the owner's answers that the words most likely ask for.
+    pub fn answer_to(&self, words: &str, embed: Embed) -> Option<Match> {
+        self.taught.as_ref()?.find(words, embed)
+    }
+
+    /// Whether a set's lines have little in common, as with small talk. Its reply then answers none of them.
+    pub fn is_catch_all(&self, act: Act) -> bool {
+        const LEAST_SPREAD: f32 = 0.8;
+        self.examples.sets.iter().any(|set| set.act == act && set.spread >= LEAST_SPREAD)
+    }
+
+    /// How like a set's nearest lines the words are.
+    pub fn likeness(&self, act: Act, heard: &Transcript) -> f32 {
+        self.examples.sets.iter().find(|set| set.act == act).and_then(|set| set.nearest(&heard.vector)).unwrap_or(0.0)
     }
 
     /// What could be said now, the likeliest first. A yes or no that would answer nothing is left out.

@@ -18,7 +18,7 @@ fn espeak(language: &str, words: &str) -> Vec<f32> {
 
 /// What a counter with this menu makes of each turn in the sound.
 fn answers(sound: &[f32]) -> Vec<Answer> {
-    let parsed = corpus::read("counter", None).unwrap().parse().unwrap();
+    let parsed = corpus::read("counter", None, None).unwrap().parse().unwrap();
     let repertoire = Repertoire::new(Parsed { menu: menu(), ..parsed }, "counter", understudy_wire::Currency::USD);
     let kiosk = Kiosk::of(repertoire, Embedder::installed().unwrap(), Settings::default(), 0).unwrap();
     let mut kiosk = Offline::new(kiosk);

@@ -2,19 +2,59 @@
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
+use understudy_learn::checks::{OwnCheck, Report};
 use understudy_learn::recollection::Stumble;
 use understudy_wire::VisitId;
 
 #[derive(Serialize, TS)]
 pub struct Overview {
+    /// Tells one folder's drafts from another's.
+    pub folder: String,
     pub title: String,
     pub roles: Vec<RoleSummary>,
     pub events: Vec<EventSummary>,
     pub attitudes: Vec<String>,
     pub items: Vec<String>,
     pub performances: Vec<PerformanceSummary>,
-    /// The mistakes in the performances that were left out.
-    pub problems: Vec<String>,
+    pub answers: Vec<AnswerRow>,
+    pub checks: Vec<OwnCheck>,
+    /// The name and the wording of each step that a guest can say.
+    pub steps: Vec<(String, String)>,
+    /// The latest first.
+    pub changes: Vec<SavedChange>,
+    /// Their files were left out.
+    pub mistakes: Vec<Mistake>,
+}
+
+#[derive(Serialize, TS)]
+pub struct AnswerRow {
+    pub questions: Vec<String>,
+    pub answer: String,
+    /// The performance that it comes from, if it is not in the sheet.
+    pub scene: Option<String>,
+}
+
+#[derive(Serialize, TS)]
+pub struct Mistake {
+    pub file: String,
+    pub line: usize,
+    pub text: String,
+}
+
+#[derive(Serialize, TS)]
+pub struct SavedChange {
+    pub number: u32,
+    pub title: String,
+    pub time: String,
+}
+
+/// A change that has gone live.
+#[derive(Default, Serialize, TS)]
+pub struct Saved {
+    pub title: String,
+    /// For taking it back. There is none if nothing had to be changed.
+    pub number: Option<u32>,
+    pub report: Report,
 }
 
 #[derive(Serialize, TS)]
@@ -34,10 +74,12 @@ pub struct EventSummary {
 pub struct PerformanceSummary {
     pub file: String,
     pub title: String,
-    /// How many steps lack a set or an event.
+    /// How many steps lack a set.
     pub untagged: usize,
     /// How many steps have tags that nobody has accepted.
     pub suggested: usize,
+    /// It did not come with the program.
+    pub is_own: bool,
 }
 
 /// What one step is about.
@@ -75,4 +117,8 @@ pub struct Visit {
     pub began: String,
     pub stumbles: Vec<Stumble>,
     pub taken_over: bool,
+}
+
+pub fn local_time(time: jiff::Timestamp) -> String {
+    time.to_zoned_datetime(jiff::tz::TimeZone::system()).strftime("%F %R").to_string()
 }

@@ -1,0 +1,131 @@
+//! Reads the scenario again, when staff ask or the studio has saved a change, and hands the kiosk over to it.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+use tokio::sync::watch;
+use tokio::task::JoinSet;
+use understudy_visit::Input;
+
+use super::Live;
+use super::requests::Outcome;
+use crate::runtime::Kiosk;
+
+const WATCH_PERIOD: Duration = Duration::from_millis(500);
+const FAILED: &str = "reload-failed";
+
+/// Reads the menu and the scenario. It is run on a thread of its own.
+pub type Reload = Arc<dyn Fn() -> Result<Kiosk> + Send + Sync>;
+
+#[derive(Default)]
+pub struct Reloading {
+    load: Option<Reload>,
+    saves: Option<watch::Receiver<Vec<u8>>>,
+    under_way: JoinSet<Event>,
+    /// Staff asked for the one that is under way.
+    is_asked_for: bool,
+    /// What takes over between visits.
+    pub next: Option<Kiosk>,
+    /// It has the same menu and settings, so the open visit can go on with it.
+    is_only_retaught: bool,
+}
+
+pub enum Event {
+    Saved,
+    /// With the id of the request, if staff made one.
+    Loaded(Option<Option<String>>, Box<Result<Kiosk>>),
+}
+
+impl Reloading {
+    /// A save during a reload is seen after it.
+    pub async fn next_event(&mut self) -> Event {
+        if let Some(Ok(loaded)) = self.under_way.join_next().await {
+            return loaded;
+        }
+        if let Some(saves) = &mut self.saves
+            && saves.changed().await.is_ok()
+        {
+            return Event::Saved;
+        }
+        std::future::pending().await
+    }
+
+    fn begin(&mut self, request: Option<Option<String>>) -> Outcome {
+        let load = self.load.clone().ok_or("this kiosk has no files to reload")?;
+        self.under_way.spawn_blocking(move || Event::Loaded(request, Box::new(load())));
+        Ok(())
+    }
+}
+
+/// Tells of each change to a small file, from now on.
+pub fn watch_file(path: PathBuf) -> watch::Receiver<Vec<u8>> {
+    let read = move || std::fs::read(&path).unwrap_or_default();
+    let (sender, receiver) = watch::channel(read());
+    tokio::spawn(async move {
+        while !sender.is_closed() {
+            tokio::time::sleep(WATCH_PERIOD).await;
+            sender.send_if_modified(|known| std::mem::replace(known, read()) != *known);
+        }
+    });
+    receiver
+}
+
+impl Live {
+    pub fn reload_with(&mut self, load: Reload, saves: watch::Receiver<Vec<u8>>) {
+        (self.reloading.load, self.reloading.saves) = (Some(load), Some(saves));
+    }
+
+    /// A reload that is under way may have read the files too early, so this one takes its place.
+    pub(super) fn begin_reload(&mut self, request: Option<String>) -> Outcome {
+        if self.reloading.is_asked_for {
+            return Err("a reload is under way; try again when it is done".to_owned());
+        }
+        self.reloading.under_way.detach_all();
+        self.reloading.begin(Some(request)).inspect(|()| self.reloading.is_asked_for = true)
+    }
+
+    pub(super) fn follow_reload(&mut self, event: Event) {
+        let Event::Loaded(request, kiosk) = event else { return drop(self.reloading.begin(None)) };
+        let outcome = kiosk.map(|kiosk| self.reloading.next = Some(kiosk)).map_err(|error| format!("{error:#}"));
+        self.reloading.is_asked_for = false;
+        self.reloading.is_only_retaught = self.reloading.next.as_ref().is_some_and(|it| it.is_retaught(&self.kiosk));
+        self.take_over_from_reload();
+        self.take_over_teaching();
+        match (&outcome, &request) {
+            (Ok(()), _) => self.dispatch.outstanding.alerts.withdraw(FAILED),
+            (Err(why), None) => {
+                let why = why.lines().next().unwrap_or_default();
+                self.dispatch.alert(FAILED, &format!("A saved change has not reached the kiosk. {why}"), Some(FAILED));
+            }
+            _ => {}
+        }
+        if let Some(request) = request {
+            request.iter().for_each(|id| self.requests.answered.insert(id, outcome.clone()));
+            self.answer(request, outcome);
+        }
+    }
+
+    /// A visit keeps the menu and prices that it began with.
+    pub(super) fn take_over_from_reload(&mut self) {
+        let Some(mut opening) = self.reloading.next.as_ref().and_then(|_| self.kiosk.floor.opening()) else { return };
+        opening.shop.turn.0 += 1;
+        if let Some(next) = self.reloading.next.take() {
+            self.kiosk = next.at(&opening);
+            self.sound.listener.learn(self.kiosk.names());
+            self.sound.expect(&self.kiosk.view());
+        }
+    }
+
+    /// New answers and performances need not wait for the visit to end.
+    pub(super) fn take_over_teaching(&mut self) {
+        if self.kiosk.floor.is_at_rest()
+            && std::mem::take(&mut self.reloading.is_only_retaught)
+            && let Some(Ok(kiosk)) = self.reloading.next.as_ref().map(|next| next.with(self.kiosk.floor.state()))
+        {
+            self.kiosk = kiosk;
+            self.tell(Input::Retaught);
+        }
+    }
+}
