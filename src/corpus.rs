@@ -18,6 +18,15 @@ pub fn read(name: &str, menu: Option<&Path>, answers: Option<&Path>) -> Result<C
         None => in_folder(Path::new(name), menu)?,
     };
     ensure!(!corpus.performances.is_empty(), "{name} has no performances; put .txt files in {name}/performances");
+    if let Some((given, own)) =
+        answers.zip(corpus.answers.as_ref()).filter(|(given, own)| **given != *Path::new(&own.name))
+    {
+        tracing::warn!(
+            "{} is used in place of {}, so answers from the studio are not given",
+            given.display(),
+            own.name
+        );
+    }
     Ok(Corpus { answers: answers.map(text_file::read_answers).transpose()?.or(corpus.answers), ..corpus })
 }
 

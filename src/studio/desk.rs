@@ -13,7 +13,7 @@ use super::folder::version;
 use super::refusal::{Refusal, file_name};
 use super::take::{Play, Take};
 use super::views::Line;
-use super::{Change, Gate, Visits, scenes, sheets, summaries};
+use super::{Change, Gate, Visits, scenes, sheets, sorting, summaries};
 
 const MOST_TURNS: usize = 20;
 
@@ -184,8 +184,8 @@ impl Desk {
             Edit::Check { turns, leads_to } => sheets::add_check(folder, &turns, &leads_to),
             Edit::RemoveCheck(check) => sheets::remove_check(folder, &check),
             Edit::Alias { dish, alias } => sheets::add_alias(folder, &dish, &alias),
-            Edit::Examples { wordings, set } => scenes::add_examples(folder, &wordings, &set, repertoire, meanings),
-            Edit::Sort { lines, set } => scenes::sort(folder, &lines, &set, repertoire, meanings),
+            Edit::Examples { wordings, set } => sorting::add_examples(folder, &wordings, &set, repertoire, meanings),
+            Edit::Sort { lines, set } => sorting::sort(folder, &lines, &set, repertoire, meanings),
             Edit::Delete { file } => scenes::delete(&file),
             Edit::Mend { file, version, text } => {
                 scenes::check_version(folder, &file, &version, &text)?;

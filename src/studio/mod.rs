@@ -10,6 +10,7 @@ mod refusal;
 mod scenes;
 mod server;
 mod sheets;
+mod sorting;
 mod summaries;
 mod take;
 #[cfg(test)]

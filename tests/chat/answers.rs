@@ -13,7 +13,9 @@ const SHEET: &str = "question,answer\n\
     When do you close?,Stay safe: we shut at six.\n\
     How much is parking?,Parking is $2 an hour.\n\
     Do you do takeaway?,Everything can be boxed up.\n\
-    Do you cater for allergies?,We keep a nut-free bench.\n";
+    Do you cater for allergies?,We keep a nut-free bench.\n\
+    Can I cancel my order?,Until it is made. Is that all?\n\
+    Can we split the bill?,Up to four ways.\n";
 
 fn chat(scenario: &str) -> (Chat, TempDir) {
     let home = TempDir::new().unwrap();
@@ -38,7 +40,13 @@ fn an_answer_is_said_as_written_in_any_role_and_attitude() {
         ] {
             assert_eq!(kiosk.say(words)["replies"], json!([answer]), "{scenario}: {words}");
         }
-        for near in ["Are dogs allowed?", "Where is the baby changing?", "What is your phone number?"] {
+        for near in [
+            "Are dogs allowed?",
+            "What time do you open in the morning?",
+            "What time is it?",
+            "Where is the baby changing?",
+            "What is your phone number?",
+        ] {
             assert_ne!(first_turn(&mut kiosk, near)["chosen"]["act"], "ask-taught", "{scenario}: {near}");
         }
     }
@@ -70,6 +78,29 @@ fn the_order_goes_on_where_it_was_and_no_answer_takes_its_words() {
 }
 
 #[test]
+fn an_answer_loses_nothing_that_was_said_with_it_and_no_yes_to_it_sends_an_order() {
+    let (mut kiosk, _home) = chat("counter --menu tests/menus/cafe.csv");
+    for words in ["a croissant and where are the toilets", "is there a restroom I'd like a croissant"] {
+        let both = first_turn(&mut kiosk, words);
+        assert_eq!(
+            (&both["replies"][0], each(&both, "order", "item")),
+            (&json!("Up the stairs, on your {left}."), vec!["croissant"])
+        );
+    }
+    assert_eq!(kiosk.say("Where are the toilets? I'm allergic to nuts.")["details"]["allergies"], json!(["nuts"]));
+    assert_eq!(kiosk.say("What's the wifi? And make it to go.")["details"]["takeaway"], true);
+    kiosk.send(json!({"say": "blorf zig quux"}));
+    let replies = kiosk.say("How much is parking?")["replies"].clone();
+    assert!(replies[0] == "Parking is $2 an hour." && replies.to_string().contains("croissant"), "{replies}");
+    assert_eq!(kiosk.say("Can I cancel my order?")["order"], json!([]));
+
+    let (mut kiosk, _home) = chat("restaurant --menu tests/menus/bistro.csv");
+    kiosk.say("A tomato soup.");
+    kiosk.say("Yes.");
+    assert_eq!(kiosk.say("can we have the bill")["chosen"]["act"], "ask-bill");
+}
+
+#[test]
 fn a_folder_keeps_its_answers_and_check_runs_the_owners_checks() {
     let home = TempDir::new().unwrap();
     fs::write(home.path().join("ours.csv"), SHEET).unwrap();
@@ -80,7 +111,7 @@ fn a_folder_keeps_its_answers_and_check_runs_the_owners_checks() {
     )
     .unwrap();
     let checked = run(&home, "check --scenario shop").unwrap();
-    assert!(checked.contains("Answers: 6") && checked.contains("Checks: 18 of 18 pass"), "{checked}");
+    assert!(checked.contains("Answers: 8") && checked.contains("Checks: 20 of 20 pass"), "{checked}");
     fs::write(home.path().join("ours.csv"), "question,answer\nAny wifi?,No.\n").unwrap();
     assert!(
         run(&home, "check --scenario shop --answers ours.csv")

@@ -214,9 +214,11 @@ fn on_a_phone_an_answer_is_taught_tried_heard_from_the_running_kiosk_and_taken_b
 #[test]
 fn a_question_that_guests_asked_in_vain_becomes_a_live_answer() {
     let studio = Studio::start(OWN_MENU);
-    let (_kiosk, mut mqtt) = studio.kiosk();
-    mqtt.send("kiosk/input", json!({"say": "Tell me a joke about rooks."}));
-    mqtt.send("kiosk/input", json!({"cancel": true}));
+    let (kiosk, mut mqtt) = studio.kiosk();
+    let mut screen = Browser::open(&kiosk.screen);
+    screen.type_in("Tell me a joke about rooks.");
+    screen.tap("#cancel");
+    mqtt.expect("kiosk/turns", |turn| turn["replies"][0].is_string());
     for words in [
         "Are dogs allowed?",
         "Can I bring my puppy in?",

@@ -143,3 +143,21 @@ fn is_correction(tokens: &[Token]) -> bool {
         matches!(cue, Correct | Change | Instead | InsteadOf | Remove | Clear | No | Not | Off | Only)
     })
 }
+
+/// Each way to cut a turn in two where a new clause may begin.
+pub fn halves(text: &str) -> Vec<(&str, &str)> {
+    const LINKS: [&str; 4] = ["and", "also", "but", "plus"];
+    const OPENINGS: [&str; 12] =
+        ["i", "i'd", "i'll", "i'm", "we", "we'll", "can", "could", "do", "is", "where", "what"];
+    const MOST: usize = 8;
+    let cut = |(at, _)| {
+        let (before, after) = (&text[..at], text[at..].trim_start());
+        let (first, rest) = after.split_once(' ').unwrap_or((after, ""));
+        let word = first.to_lowercase().replace('’', "'");
+        let is_link = LINKS.contains(&word.as_str());
+        let is_cut =
+            is_link || before.ends_with([',', '.', '?', '!', ';']) || OPENINGS.contains(&word.trim_end_matches("'s"));
+        is_cut.then_some((before, if is_link { rest } else { after }))
+    };
+    text.match_indices(' ').filter_map(cut).take(MOST).collect()
+}

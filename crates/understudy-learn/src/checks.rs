@@ -6,8 +6,9 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use understudy_menu::{ItemId, Line};
 use understudy_orders::{OrderEffect, OrderSlot};
+use understudy_planner::memory::Recording;
 use understudy_problem::{Problems, Source};
-use understudy_script::{Act, PlayedBy, Template};
+use understudy_script::{Act, Template};
 use understudy_sheet::Layout;
 use understudy_visit::options::is_pronoun;
 use understudy_visit::{Floor, Repertoire};
@@ -109,7 +110,7 @@ impl Check {
             Wanted::ReadBack(dish) => format!("have the {dish} read back"),
             Wanted::Sent(dish) => format!("send the {dish}"),
         };
-        format!("{} should {wanted}, but leads to {}.", self.words(), trial.in_short())
+        format!("{} should {wanted}, but leads to {}", self.words(), trial.in_short())
     }
 }
 
@@ -176,7 +177,7 @@ impl Examined {
                 false if must_pass || check.passes(&old) => (&mut report.failures, check.failure(&new)),
                 false if is_new => (&mut report.not_yet, check.failure(&new)),
                 _ if new.in_short() == old.in_short() => continue,
-                _ => (&mut report.changes, format!("{} now leads to {}.", check.words(), new.in_short())),
+                _ => (&mut report.changes, format!("{} now leads to {}", check.words(), new.in_short())),
             };
             list.extend((!list.contains(&text)).then_some(text));
         }
@@ -220,13 +221,16 @@ fn performed(repertoire: &Repertoire, act: Act, meanings: &Meanings) -> Vec<Chec
             _ => Some(example.to_owned()),
         })
     };
-    let order = dishes.first().filter(|_| scenario.rule(act).is_answer()).map(|dish| format!("One {dish}, please."));
-    let has_consequences = repertoire.has_consequences(act) && scenario.is_by(act, PlayedBy::Guest);
-    let check = |words: String| {
+    let has_consequences = repertoire.has_consequences(act);
+    let check = |place: Recording| {
+        let words = on_this_menu(&place.step(scenario).text)?;
+        let before = place.step.checked_sub(1).map(|at| scenario.performances[place.performance].steps[at].act);
+        let gives_name = before.is_some_and(|it| scenario.rule(it).has(OrderEffect::AskName));
+        let lead_in = dishes.first().into_iter().flat_map(|dish| [format!("One {dish}, please."), YES.to_owned()]);
+        let lead_in = lead_in.take(if gives_name { 2 } else { usize::from(scenario.rule(act).is_answer()) });
         let is_strict = has_consequences && !meanings.read(&words).is_question;
         let wanted = if is_strict { Wanted::Step(scenario.kind(act).name.clone()) } else { Wanted::Reply };
-        Check { turns: order.iter().cloned().chain([words]).collect(), wanted }
+        Some(Check { turns: lead_in.chain([words]).collect(), wanted })
     };
-    let places = repertoire.memory.sample(scenario, act, LINES_OF_A_SET);
-    places.filter_map(|place| on_this_menu(&place.step(scenario).text)).map(check).collect()
+    repertoire.memory.sample(scenario, act, LINES_OF_A_SET).filter_map(check).collect()
 }

@@ -20,6 +20,7 @@ static MONEY: LazyLock<Regex> = LazyLock::new(|| {
         r"(?i)[$£€¥] ?\d+(?:[.,]\d+)*|\d+(?:[.,]\d+)* ?(?:[$£€]|(?:dollar|pound|euro|buck|quid)s?\b)|\b\d+[.,]\d\d\b",
     )
 });
+static INTRODUCTION: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b([A-Z][^\s,.?!]+) here[,.]"));
 static NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)\b(?:number|order|ticket) #?(\d+)\b"));
 
 #[derive(Clone, Default)]
@@ -45,6 +46,10 @@ impl Particulars {
         let line = Template::parse(&cue.text).unwrap_or_default();
         let rule = scenario.act(&cue.role, &cue.name, Mode::Speech).map(|act| scenario.rule(act));
         if scenario.roles.get(&cue.role) == Some(&PlayedBy::Guest) {
+            INTRODUCTION
+                .captures_iter(&cue.text)
+                .filter(|it| familiarity(&it[1]) == Familiarity::Unknown)
+                .for_each(|it| self.note_name(&it[1]));
             let slotted = line.gaps().find(|(slot, _)| *slot == OrderSlot::Name.as_ref()).map(|(_, it)| it.to_owned());
             slotted.or_else(|| self.name_in(&line.as_written(), meanings)).iter().for_each(|it| self.note_name(it));
         }
@@ -52,16 +57,17 @@ impl Particulars {
         self.wants_name = rule.is_some_and(|rule| rule.has(OrderEffect::AskName));
     }
 
-    /// Where a text has the guest's name. A name that is also a word, such as Will, counts only with its capital in
-    /// mid-sentence, or where the text `gives_it` and has no such place.
+    /// Where a text has the guest's name. A name that is also a word, such as Will, counts only with its capital and
+    /// where it opens no question, or where the text `gives_it` and has no such place.
     pub fn name_spans(&self, text: &str, gives_it: bool) -> Vec<Range<usize>> {
         let spans: Vec<_> =
             word_spans(text).filter(|it| self.names.contains(&text[it.clone()].to_lowercase())).collect();
         let is_plain = |span: &Range<usize>| {
             let (before, word, after) = (text[..span.start].trim_end(), &text[span.clone()], &text[span.end..]);
             let opens_sentence = before.is_empty() || before.ends_with(['.', '?', '!']);
-            familiarity(word) == Familiarity::Unknown
-                || word.starts_with(char::is_uppercase) && (!opens_sentence || after.starts_with([',', '!']))
+            let opens_question =
+                opens_sentence && after.find(['.', '?', '!', ',']).is_some_and(|end| after[end..].starts_with('?'));
+            familiarity(word) == Familiarity::Unknown || word.starts_with(char::is_uppercase) && !opens_question
         };
         if gives_it && !spans.iter().any(is_plain) { spans } else { spans.into_iter().filter(is_plain).collect() }
     }

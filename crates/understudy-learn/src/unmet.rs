@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 use ts_rs::TS;
-use understudy_english::spoken::option_number;
+use understudy_english::spoken::{keys, option_number};
 use understudy_script::slug;
 use understudy_visit::Input;
 use understudy_visit::options::HouseTopics;
@@ -85,7 +85,8 @@ pub fn grouped(
     let has_stumbled = |turn: &Unmet| turn.cancelled > 0 || turn.meant.is_some();
     wordings.retain_mut(|turn| {
         let reading = meanings.read(&turn.words);
-        turn.unknown = reading.unknown.first().cloned();
+        turn.unknown =
+            reading.unknown.first().or(reading.left_over.first().filter(|_| reading.left_over.len() == 1)).cloned();
         has_stumbled(turn)
             || turn.unknown.is_some()
             || reading.names.is_empty() && reading.answer.is_none() && reading.details == Default::default()
@@ -119,7 +120,7 @@ fn by_meaning(wordings: Vec<Unmet>, meanings: &mut Meanings) -> Vec<Vec<Unmet>> 
     let Ok(topics) = HouseTopics::learn(|texts| Ok::<_, std::convert::Infallible>(meanings.embed(texts)));
     let (mut keyed, mut rest) = (BTreeMap::<_, Vec<Unmet>>::new(), Vec::new());
     for turn in wordings {
-        match (topics.plain_topic(&turn.words, &mut |texts| meanings.embed(texts)), turn.unknown.as_deref().map(slug)) {
+        match (topics.plain_topic(&turn.words, &mut |texts| meanings.embed(texts)), turn.unknown.as_deref().map(keys)) {
             (None, None) => rest.push(turn),
             (topic, thing) => keyed.entry(topic.ok_or(thing)).or_default().push(turn),
         }

@@ -1,19 +1,22 @@
 //! An owner's answers. They stand outside the story: one is said as written, and the visit goes on where it was.
 
-use understudy_meaning::Context;
+use understudy_english::turns;
+use understudy_meaning::{Context, Details, Reading};
 
 use super::offer::Offered;
 use super::{Effect, Embed, Floor};
-use crate::options::{Match, Meaning, Ranking, Transcript, reads_as_order};
+use crate::options::{Match, Meaning, Ranking, Transcript, UseContext, reads_as_order};
 
 /// An answer that is less likely than this is never the first option, and one under the next is none at all.
 const LIKELY: f32 = 0.5;
 const WORTH_OFFERING: f32 = 0.15;
 /// Words this like the owner's own are that question, whatever else they might be.
 const SAME_WORDS: f32 = 0.92;
-/// A step that is only talk keeps first place if its lines are this much more like the words. So does one with
-/// consequences, if the words are no question and its lines are no more than this much less like them.
-const MARGIN: f32 = 0.2;
+/// A step keeps first place if its lines are this much more like the words than the answer's are: one that is only talk,
+/// one with consequences, and one of those when the words are a request and no question.
+const LEAD_OF_TALK: f32 = 0.2;
+const LEAD_OF_DEED: f32 = -0.1;
+const LEAD_OF_REQUEST: f32 = -0.2;
 
 /// An answer that a turn may have asked for.
 #[derive(Clone, Copy)]
@@ -37,14 +40,19 @@ impl Floor {
             let (content, lead) = (&rival.step.content, self.ranker.likeness(rival.step.act, heard) - found.likeness);
             let orders = content.edit.is_some() && reads_as_order(reading) && reading.left_over.is_empty();
             let is_request = !reading.is_question && !reading.asks_for_unknown;
-            let has_consequences = self.repertoire.has_consequences(rival.step.act);
-            let margin = if !has_consequences { MARGIN } else { -MARGIN * f32::from(is_request) };
-            orders || is_request && !content.values.is_empty() || lead > margin
+            let least_lead = match (self.repertoire.has_consequences(rival.step.act), is_request) {
+                (false, _) => LEAD_OF_TALK,
+                (true, false) => LEAD_OF_DEED,
+                (true, true) => LEAD_OF_REQUEST,
+            };
+            orders || is_request && !content.values.is_empty() || lead > least_lead
         });
-        let tells_of_allergy = !details.allergies.is_empty() || details.not_allergic.is_some();
-        let is_overruled = tells_of_allergy && !reading.is_question || reading.is_only_a_name;
-        let is_plain = !is_stronger && !self.names_another_dish(found.answer, heard);
         let is_same = found.closeness >= SAME_WORDS && (reading.is_question || !reading.has_plain_order);
+        let tells_of_allergy = !details.allergies.is_empty() || details.not_allergic.is_some();
+        let is_overruled = tells_of_allergy && !(is_same && reading.is_question)
+            || reading.is_only_a_name
+            || reading.cancels && !self.ledger().wanted().is_empty();
+        let is_plain = !is_stronger && !self.names_another_dish(found.answer, heard);
         Asked { found, is_first: found.chance >= LIKELY && !is_overruled && (is_plain || is_same) }
     }
 
@@ -58,28 +66,45 @@ impl Floor {
     fn names_another_dish(&self, answer: usize, heard: &Transcript) -> bool {
         let (repertoire, reading) = (&self.repertoire, &heard.reading);
         let own = &repertoire.answers[answer];
-        let names = |words: &String, item| {
-            repertoire.lexicon.read(&repertoire.menu, words, &Context::default()).topic.items.contains(item)
+        let is_in_row = |item| {
+            let names =
+                |words: &String| repertoire.lexicon.read(&repertoire.menu, words, &Context::default()).topic.items;
+            own.questions.iter().chain([&own.answer]).any(|words| names(words).contains(item))
         };
-        let is_about_dish = reading.left_over.is_empty() && reading.unknown.is_empty();
-        is_about_dish
-            && reading
-                .topic
-                .items
-                .iter()
-                .any(|item| !own.questions.iter().chain([&own.answer]).any(|it| names(it, item)))
+        // With other things in them, the words may only sound like a dish: "Can my dog come in?"
+        let is_about_dish = reading.left_over.is_empty() && reading.unknown.is_empty() || reading.has_plain_order;
+        is_about_dish && !reading.topic.items.iter().all(is_in_row)
     }
 
-    /// The answer to a question that comes beside an order.
-    pub(super) fn side_answer(
+    /// Where words are an owner's question beside an order or a detail: the answer, and the rest of the words.
+    pub(super) fn answer_beside(
         &self,
-        question: &Transcript,
+        heard: &Transcript,
         words: &str,
-        ranking: &Ranking,
+        spoken: bool,
         embed: Embed,
-    ) -> Option<usize> {
-        let asked = self.weigh_answer(self.find_answer(words, embed)?, question, ranking);
-        asked.is_first.then_some(asked.found.answer)
+    ) -> Option<(usize, Transcript)> {
+        let has_business = !heard.reading.names.is_empty() || heard.reading.details != Details::default();
+        let is_business = |it: &Transcript| {
+            let Reading { left_over, details, is_question, unknown, .. } = &it.reading;
+            left_over.is_empty()
+                && unknown.is_empty()
+                && !is_question
+                && (reads_as_order(&it.reading) || *details != Details::default())
+        };
+        let read = |words| Transcript::read(&self.repertoire, &self.visit.scene, words, heard.trust, spoken);
+        let halves = turns::halves(words).into_iter().filter(|_| has_business && !self.repertoire.answers.is_empty());
+        let mut ways: Vec<(&str, &str)> = halves.flat_map(|(one, other)| [(one, other), (other, one)]).collect();
+        // As much as can be is taken for the order.
+        ways.sort_by_key(|(question, _)| question.len());
+        ways.into_iter().find_map(|(question, rest)| {
+            let (mut asked, mut rest) = (read(question), Some(read(rest)).filter(is_business)?);
+            let found = self.find_answer(question, embed).filter(|_| !is_business(&asked))?;
+            [asked.vector, rest.vector] = embed(&[asked.to_embed(), rest.to_embed()]).try_into().ok()?;
+            let ranking =
+                self.ranker.rank(&self.repertoire, &self.visit.scene, std::slice::from_ref(&asked), UseContext::Yes);
+            self.weigh_answer(found, &asked, &ranking).is_first.then_some((found.answer, rest))
+        })
     }
 
     /// Says the answer, and asks again whatever the kiosk was waiting to hear.
@@ -96,9 +121,16 @@ impl Floor {
         (self.visit.checking, self.visit.is_splitting, self.visit.scene.misses) = (checking, is_splitting, 0);
         self.visit.staff.announced = None;
         self.visit.clocks.note_presence(self.now);
+        let must_read_back = open.is_none() && self.ledger().has_basket();
         for line in [self.repertoire.answers[answer].answer.clone()].into_iter().chain(open) {
             self.visit.outbox.push(Effect::Say(line.clone()));
             self.visit.said.push(line);
+        }
+        if must_read_back {
+            // A yes would send the order, so that must be what was last asked.
+            self.ledger_mut().read_again();
+            self.visit.scene.begin_run();
+            self.respond(true);
         }
         self.offer_from_context();
         self.end_guests_step(turn);

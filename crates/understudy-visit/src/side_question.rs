@@ -26,11 +26,7 @@ impl Floor {
         let words = heard.reading.side_question.as_ref().filter(|_| !heard.reading.edits.is_empty())?;
         let mut question = Transcript::read(&self.repertoire, &self.visit.scene, words, 1.0, spoken);
         question.vector = embed(&[question.to_embed()]).concat();
-        let ranking =
-            self.ranker.rank(&self.repertoire, &self.visit.scene, std::slice::from_ref(&question), UseContext::Yes);
-        if let Some(answer) = self.side_answer(&question, words, &ranking, embed) {
-            return Some(Question::Taught(answer));
-        }
+        let ranking = self.ranker.rank(&self.repertoire, &self.visit.scene, &[question], UseContext::Yes);
         let is_asked =
             |it: &Meaning| it.step.content.edit.is_none() && !self.repertoire.scenario.rule(it.step.act).is_answer();
         ranking
@@ -71,8 +67,12 @@ impl Floor {
 
 /// A change to the order, with the question that came beside it.
 pub(crate) fn with_question(choice: Offered, question: Option<&Question>) -> Offered {
+    let goes_with = |change: &Meaning, question: &Question| {
+        let content = &change.step.content;
+        content.edit.is_some() || matches!(question, Question::Taught(_)) && content.details != Default::default()
+    };
     match (choice, question) {
-        (Offered::Step(change), Some(question)) if change.step.content.edit.is_some() => {
+        (Offered::Step(change), Some(question)) if goes_with(&change, question) => {
             Offered::Both(Box::new((question.clone(), change)))
         }
         (choice, _) => choice,

@@ -55,8 +55,14 @@ impl Floor {
         let mut transcripts: Vec<Transcript> = hearing.all().map(read).collect();
         let vectors = embed(&transcripts.iter().map(Transcript::to_embed).collect::<Vec<_>>());
         transcripts.iter_mut().zip(vectors).for_each(|(transcript, vector)| transcript.vector = vector);
-        let question = transcripts.first().and_then(|heard| self.side_question(heard, spoken, embed));
-        let answer = self.find_answer(&hearing.words, embed).filter(|_| !matches!(question, Some(Question::Taught(_))));
+        let beside = self.answer_beside(&transcripts[0], &hearing.words, spoken, embed);
+        let (question, answer) = match beside {
+            Some((answer, rest)) => {
+                transcripts = vec![rest];
+                (Some(Question::Taught(answer)), None)
+            }
+            None => (self.side_question(&transcripts[0], spoken, embed), self.find_answer(&hearing.words, embed)),
+        };
         self.rank(hearing.words.trim(), &transcripts, (question.as_ref(), answer), spoken, may_proceed);
     }
 

@@ -5,6 +5,7 @@
 import { action, ask, edit, field, linkTo, scenario, view } from "./desk.js";
 import { button, byId, chip, element, setText, when } from "./dom.js";
 import { fill, onSubmit, valuesOf } from "./forms.js";
+import { hideNews, showNews } from "./news.js";
 
 export function showAnswers() {
   const [words, { was }] = [field("find-answer").value.toLowerCase(), valuesOf(byId("teach"))];
@@ -16,6 +17,14 @@ export function showAnswers() {
 
 /** @param {Record<string, string>} values */
 function startOn(values) {
+  const typed = valuesOf(byId("teach"));
+  const bringBack = button("Bring it back", "", () => {
+    hideNews();
+    startOn(typed);
+  });
+  if (typed.answer && !scenario.answers.some(({ answer }) => answer === typed.answer)) {
+    showNews("quiet", `“${typed.answer}” was not saved.`, [], [bringBack]);
+  }
   fill(byId("teach"), values);
   showAnswers();
   byId("teach").scrollIntoView();

@@ -73,7 +73,11 @@ export async function edit(change, refuse = showRefusal) {
 export function showSaved({ title, number, report }) {
   if (number === null) return showNews("good", `${title}.`);
   const failing = [...report.failures, ...report.not_yet].map((line) => `Not working yet: ${line}`);
-  const text = `${title}. ${report.count} checks were run, and a running kiosk has the change.`;
+  const arrival =
+    scenario.mistakes.length > 0
+      ? "A kiosk takes it once no file has a mistake; see Changes."
+      : "It reaches a kiosk that runs from this folder in a few seconds.";
+  const text = `${title} (${report.count} checks were run). ${arrival}`;
   showNews(failing.length > 0 ? "quiet" : "good", text, [...failing, ...report.changes], [takeBackButton(number)]);
 }
 

@@ -27,7 +27,11 @@ function choice(label, name, choices, likely) {
 /** @param {Unmet[]} group */
 function card(group) {
   const shown = group.slice(0, MOST_WORDINGS);
-  const boxes = shown.map(() => Object.assign(element("input", ""), { type: "checkbox", checked: true }));
+  const boxes = shown.map(({ words }) => {
+    const box = Object.assign(element("input", ""), { type: "checkbox", checked: !drafts.get(`unticked ${words}`) });
+    box.onchange = () => drafts.set(`unticked ${words}`, box.checked ? null : true);
+    return box;
+  });
   const ticked = () => shown.filter((_, at) => boxes[at]?.checked).map(({ words }) => words);
   const { words = "", meant, unknown } = shown[0] ?? {};
   const dishes = scenario.items.map((item) => [item]);

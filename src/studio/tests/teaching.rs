@@ -97,6 +97,42 @@ fn a_plain_order_is_tagged_as_one_and_carries_no_name_or_total_to_the_next_guest
 }
 
 #[test]
+fn a_read_back_asks_for_a_yes_and_has_nothing_else_of_its_own_visit() {
+    with_cafe(|studio| {
+        for scene in [
+            ["A brownie.", "One brownie. Anything else?"],
+            ["An espresso to go.", "An espresso to go, correct?"],
+            ["A croissant, cut in half.", "A croissant cut in half, is that right?"],
+            ["One chai.", "One chai, coming up."],
+        ] {
+            let (_, text) = studio.teach(&scene);
+            assert!(text.contains(&format!("{} [junk", scene[1])), "{text}");
+        }
+        let (_, text) = studio.teach(&["Two brownies.", "Two brownies for $6.40, correct?"]);
+        assert!(text.contains("{order: Two brownies for $6.40}, correct? [read-back"), "{text}");
+    });
+}
+
+#[test]
+fn nothing_of_one_guests_becomes_an_answer_for_all() {
+    with_cafe(|studio| {
+        let opening =
+            ["A brownie.", "One brownie, is that right?", "Yes.", "Can I take a name?", "Mark.", "Thank you."];
+        for [question, reply] in
+            [["What name did you put down?", "Mark."], ["Which ticket is mine, did I hear?", "You are 42."]]
+        {
+            studio.teach(&[&opening[..], &[question, reply]].concat());
+        }
+        studio.teach(&["Hi, Priya here. Is there a cloakroom?", "It is by the stairs, Priya."]);
+        let answers = studio.ask(json!({"overview": {}}))["answers"].clone();
+        assert_eq!(
+            answers.as_array().unwrap().iter().map(|it| &it["answer"]).collect::<Vec<_>>(),
+            ["It is by the stairs."]
+        );
+    });
+}
+
+#[test]
 fn three_scenes_of_a_question_make_an_answer_that_no_other_question_gets() {
     with_cafe(|studio| {
         for scene in [
@@ -144,10 +180,7 @@ fn a_change_that_would_break_a_check_does_not_go_live() {
         assert_eq!(studio.text("answers.csv"), "");
 
         let saved = studio.ask(answer("Are dogs allowed in?", "Dogs are welcome."));
-        assert_eq!(
-            saved["report"]["changes"][0],
-            "“Are dogs allowed in?” now leads to the answer “Dogs are welcome.”."
-        );
+        assert_eq!(saved["report"]["changes"][0], "“Are dogs allowed in?” now leads to the answer “Dogs are welcome.”");
         studio.ask(json!({"edit": {"check": {"turns": ["Can my puppy come in?"], "leads_to": "welcome"}}}));
         let refusal =
             studio.try_to(json!({"edit": {"remove_answer": {"question": "Are dogs allowed in?"}}})).unwrap_err();

@@ -7,9 +7,10 @@ use understudy_english::spoken::{Familiarity, familiarity};
 use understudy_english::words;
 use understudy_meaning::Reading;
 use understudy_orders::{OrderEffect, OrderSlot};
+use understudy_planner::memory::Recording;
 use understudy_script::{Act, Cue, Mode, PlayedBy, Scenario, Script, Template, Test};
 use understudy_visit::Repertoire;
-use understudy_visit::options::reads_as_order;
+use understudy_visit::options::{dot, reads_as_order};
 
 use super::acts::{Guess, Tagger};
 use super::events::{ANSWER_EVENT, suggest_events};
@@ -23,6 +24,8 @@ const SAME_FRAME: f32 = 0.25;
 const SAME_REMARK: f32 = 0.6;
 const SAME_ANSWER: f32 = 0.8;
 const OFTEN: f32 = 0.3;
+const SAME_CLOSING: f32 = 0.7;
+const MOST_TRIED: usize = 5;
 /// A guest's line that is this typical of a set is that step. No line is so typical of a catch-all.
 const TYPICAL: f32 = 0.7;
 
@@ -44,12 +47,20 @@ struct Tagging<'a, 'm> {
     meanings: &'a mut Meanings<'m>,
     visit: Particulars,
     before: Option<Option<Act>>,
+    guests_words: Vec<String>,
 }
 
 /// Tags what has no tags, and marks each such step as suggested. An event that it names may not be declared yet.
 pub fn suggest_tags(script: &mut Script, repertoire: &Repertoire, tagger: &Tagger, meanings: &mut Meanings) {
     let scenario = &repertoire.scenario;
-    let mut tagging = Tagging { repertoire, tagger, meanings, visit: Particulars::default(), before: Some(None) };
+    let mut tagging = Tagging {
+        repertoire,
+        tagger,
+        meanings,
+        visit: Particulars::default(),
+        before: Some(None),
+        guests_words: Vec::new(),
+    };
     let mut question = None;
     for at in (0..script.cues.len()).filter(|&at| !script.cues[at].junk).collect::<Vec<_>>() {
         let asked = question.take();
@@ -62,6 +73,9 @@ pub fn suggest_tags(script: &mut Script, repertoire: &Repertoire, tagger: &Tagge
             }
         }
         tagging.visit.note(&script.cues[at], scenario, tagging.meanings);
+        if scenario.roles.get(&script.cues[at].role) == Some(&PlayedBy::Guest) {
+            tagging.guests_words.extend(words(&spoken(&script.cues[at])));
+        }
         tagging.before = script.cues[at].act(scenario).map(Some);
     }
     suggest_events(script, repertoire);
@@ -130,9 +144,7 @@ impl Tagging<'_, '_> {
             self.scenario().rule(act).needs.iter().any(|need| slots.iter().any(|slot| slot.as_ref() == need.text))
         };
         let is_about_money = guess.is_some_and(|guess| {
-            let next = |place: &understudy_planner::memory::Recording| {
-                self.scenario().performances[place.performance].steps.get(place.step + 1)
-            };
+            let next = |place: &Recording| self.scenario().performances[place.performance].steps.get(place.step + 1);
             self.repertoire.memory.recordings(guess.act).iter().filter_map(next).any(|step| tells_figure(step.act))
         });
         (!is_business).then_some(Question { at, words, is_asked, is_about_money })
@@ -165,7 +177,10 @@ impl Tagging<'_, '_> {
         let names_dish = !dish_spans(&reply, OrderSlot::Topic, self.meanings).is_empty();
         let is_general = |question: &Question| {
             let is_about_dish = names_dish || !self.meanings.read(&question.words).topic.items.is_empty();
-            let has_figure = has_money(&reply) || question.is_about_money && !numbers(&reply).is_empty();
+            let is_personal =
+                words(&question.words).iter().any(|word| ["i", "my", "we", "our"].contains(&word.as_str()));
+            let has_figure =
+                has_money(&reply) || (question.is_about_money || is_personal) && !numbers(&reply).is_empty();
             let is_reply = question.is_asked || !reply.ends_with('?');
             is_reply && !(has_figure && (self.visit.has_order || is_about_dish)) && self.visit.spans(&reply).is_empty()
         };
@@ -177,32 +192,59 @@ impl Tagging<'_, '_> {
 
     /// The likeliest set in which the line could stand for the others, and the line with its slots.
     fn own_set(&mut self, cue: &Cue, is_answer: bool) -> Option<(Act, String)> {
-        let with_slots = |slot, this: &Self| {
-            marked(&cue.text, [this.visit.spans(&cue.text), dish_spans(&cue.text, slot, this.meanings)].concat())
+        let guesses = self.guesses(&cue.role, &self.with_slots(&cue.text, OrderSlot::Order));
+        guesses.iter().take(MOST_TRIED).find_map(|guess| Some((guess.act, self.fitted(&cue.text, guess, is_answer)?)))
+    }
+
+    /// A read-back's slot has the total in it.
+    fn with_slots(&self, text: &str, for_dishes: OrderSlot) -> String {
+        let (mut dishes, others) = (dish_spans(text, for_dishes, self.meanings), self.visit.spans(text));
+        let total = others.iter().rfind(|(_, slot)| *slot == OrderSlot::Total && for_dishes == OrderSlot::Order);
+        if let Some(((dishes, _), (total, _))) = dishes.first_mut().zip(total) {
+            *dishes = dishes.start.min(total.start)..dishes.end.max(total.end);
+        }
+        marked(text, [dishes, others].concat())
+    }
+
+    /// The text with the slots of a set, if it could stand for that set's other lines.
+    fn fitted(&mut self, text: &str, guess: &Guess, is_answer: bool) -> Option<String> {
+        let rule = self.repertoire.scenario.rule(guess.act);
+        let needed: Vec<&str> = rule.needs.iter().filter(|it| it.test == Test::Filled).map(|it| &*it.text).collect();
+        let for_dishes = needed.iter().find_map(|slot| slot.parse().ok().filter(|it: &OrderSlot| it.names_things()));
+        let text = self.with_slots(text, for_dishes.unwrap_or(OrderSlot::Topic));
+        let line = Template::parse(&text).ok().filter(|line| needed.iter().all(|slot| line.has(slot)))?;
+        let least = match () {
+            () if !needed.is_empty() && guess.share >= OFTEN => SAME_FRAME,
+            () if needed.is_empty() && (is_answer || rule.alert.is_some()) => SAME_ANSWER,
+            () => SAME_REMARK,
         };
-        let guesses = self.guesses(&cue.role, &with_slots(OrderSlot::Order, self));
-        let fit = |guess: &Guess| {
-            let rule = self.scenario().rule(guess.act);
-            let needed: Vec<&str> =
-                rule.needs.iter().filter(|it| it.test == Test::Filled).map(|it| &*it.text).collect();
-            let for_dishes =
-                needed.iter().find_map(|slot| slot.parse().ok().filter(|it: &OrderSlot| it.names_things()));
-            let text = with_slots(for_dishes.unwrap_or(OrderSlot::Topic), self);
-            let line = Template::parse(&text).ok().filter(|line| needed.iter().all(|slot| line.has(slot)))?;
-            let least = match () {
-                () if !needed.is_empty() && guess.share >= OFTEN => SAME_FRAME,
-                () if needed.is_empty() && (is_answer || rule.alert.is_some()) => SAME_ANSWER,
-                () => SAME_REMARK,
-            };
-            // "Coming up!" cannot stand for "Is that right?"
-            let has_form = if text.ends_with('?') { guess.questions > 0.2 } else { guess.questions < 0.8 };
-            let is_general =
-                numbers(&line.own_words()).is_empty() && (for_dishes.is_some() || !line.has(OrderSlot::Topic));
-            let is_answered = self.repertoire.answers.iter().any(|it| self.reply_of(it.set) == Some(guess.act));
-            (is_general && !is_answered && (guess.is_corrected || has_form && guess.likeness >= least))
-                .then_some((guess.act, text))
+        // "Coming up!" cannot stand for "Is that right?", and a yes to "Anything else?" must send no order.
+        let has_form = if text.ends_with('?') { guess.questions > 0.2 } else { guess.questions < 0.8 }
+            && (!rule.has(OrderEffect::ReadBack) || self.closes_like(&line, guess.act));
+        let is_general = numbers(&line.own_words()).is_empty()
+            && if for_dishes.is_some() { self.adds_nothing_to_dishes(&line) } else { !line.has(OrderSlot::Topic) };
+        let is_answered = self.repertoire.answers.iter().any(|it| self.reply_of(it.set) == Some(guess.act));
+        (is_general && !is_answered && (guess.is_corrected || has_form && guess.likeness >= least)).then_some(text)
+    }
+
+    /// Whether a line's last clause is its slot, or is like that of one of a set's lines.
+    fn closes_like(&mut self, line: &Template, act: Act) -> bool {
+        let closing = |line: &Template| {
+            let text = line.fill(|_, _| Some(",".to_owned())).unwrap_or_default();
+            words(text.rsplit([',', '.', '!', ':', ';']).next().unwrap_or_default()).join(" ")
         };
-        guesses.iter().take(5).find_map(fit)
+        let (scenario, own) = (&self.repertoire.scenario, closing(line));
+        let known = self.repertoire.memory.recordings(act).iter().map(|it| closing(&it.step(scenario).text));
+        let vectors = self.meanings.embed(&[own.clone()].into_iter().chain(known).collect::<Vec<_>>());
+        own.is_empty() || vectors[1..].iter().any(|it| dot(it, &vectors[0]) >= SAME_CLOSING)
+    }
+
+    /// "Extra hot" or "to go" beside a slot would be said of every guest's order.
+    fn adds_nothing_to_dishes(&self, line: &Template) -> bool {
+        let is_filler = |word: &String| matches!(familiarity(word), Familiarity::Function | Familiarity::Answer);
+        let own = line.own_words();
+        self.meanings.read(&own).details == Default::default()
+            && words(&own).iter().all(|word| is_filler(word) || !self.guests_words.contains(word))
     }
 
     /// The kiosk's set that follows a performed answer's question.
@@ -216,10 +258,9 @@ impl Tagging<'_, '_> {
         let (repertoire, scenario) = (self.repertoire, &self.repertoire.scenario);
         let (asked, answered) = (self.meanings.of(&question.words), self.meanings.of(&reply));
         let same = repertoire.answers.iter().filter(|it| it.set.is_some()).find(|known| {
-            let likeness = |vector: &[f32], other: &[f32]| understudy_visit::options::dot(vector, other);
             let by_question =
-                self.meanings.of_each(&known.questions).iter().map(|it| likeness(&asked, it)).fold(0.0, f32::max);
-            let by_answer = likeness(&answered, &self.meanings.of(&known.answer));
+                self.meanings.of_each(&known.questions).iter().map(|it| dot(&asked, it)).fold(0.0, f32::max);
+            let by_answer = dot(&answered, &self.meanings.of(&known.answer));
             by_question.min(by_answer) >= SAME_MEANING && numbers(&known.answer) == numbers(&reply)
         });
         let known = same.and_then(|it| it.set.zip(self.reply_of(it.set)));

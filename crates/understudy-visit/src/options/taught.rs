@@ -1,6 +1,7 @@
 //! Finds which of an owner's answers some words ask for, if any.
 //!
-//! The weights are those of a logistic model that was fitted to the six smaller sheets in `tests/answers`.
+//! The weights are those of a logistic model that was fitted to the six smaller sheets in `tests/answers`. `APART` was
+//! set by hand, since no answer is better than a wrong one.
 
 use understudy_english::spoken::bare_question;
 use understudy_forms::OwnAnswer;
@@ -18,6 +19,11 @@ const SAME_TOPIC: f32 = 4.3;
 const OTHER_TOPIC: f32 = -3.3;
 /// The log odds of there being no answer, which grow with the logarithm of the number of answers.
 const NO_ANSWER: f32 = 4.6;
+/// Beyond this chance that the words are plainly about one thing and the row about another, likeness cannot outweigh it.
+const PLAINLY_APART: f32 = 0.45;
+const APART: f32 = -25.0;
+/// An answer is less like a topic's questions than a question is.
+const GAIN_OF_AN_ANSWER: f32 = 0.1;
 /// The owner's very words need no other evidence.
 const NEARLY_THE_WORDS: f32 = 0.85;
 const VERY_WORDS: f32 = 100.0;
@@ -33,6 +39,8 @@ struct Row {
     answer: Vec<f32>,
     /// The chance of each house topic.
     topics: Vec<f32>,
+    /// The same, or the chance that the answer speaks of it in passing.
+    covered: Vec<f32>,
 }
 
 pub struct Taught {
@@ -72,7 +80,9 @@ impl Taught {
                 let mixed: Vec<f32> = house.likeness(question).into_iter().zip(&by_row).map(mix).collect();
                 topics.iter_mut().zip(house.chances(&mixed)).for_each(|(most, chance)| *most = most.max(chance));
             }
-            Row { questions, whole, answer, topics }
+            let by_answer: Vec<f32> = house.likeness(&answer).iter().map(|it| it + GAIN_OF_AN_ANSWER).collect();
+            let covered = house.chances(&by_answer).iter().zip(&topics).map(|(a, b)| a.max(*b)).collect();
+            Row { questions, whole, answer, topics, covered }
         };
         Ok(Self { rows: answers.iter().map(row).collect(), house })
     }
@@ -105,10 +115,14 @@ impl Row {
         let question = is_usual * dot(&self.topics, &placing.likeness) / mass + (1.0 - is_usual) * closeness;
         let same: f32 = self.topics.iter().zip(&placing.chances).map(|(own, guests)| (own * guests).sqrt()).sum();
         let other = placing.is_usual * is_usual * (1.0 - same.min(1.0));
+        let shared: f32 = self.covered.iter().zip(&placing.chances).map(|(own, guests)| own.min(*guests)).sum();
+        let most = |chances: &[f32]| chances.iter().copied().fold(0.0, f32::max);
+        let apart = most(&self.topics).min(most(&placing.chances)) * (1.0 - shared.min(1.0));
         let whole = dot(&self.whole, words);
         // A bare "Yes." is like no question.
         let answer = dot(&self.answer, words).max(whole / 2.0);
         let score = ROW * whole + ANSWER * answer + QUESTION * question + SAME_TOPIC * same + OTHER_TOPIC * other;
+        let score = score + APART * (apart - PLAINLY_APART).max(0.0);
         [score + VERY_WORDS * (closeness - NEARLY_THE_WORDS).max(0.0), closeness, question.max(closeness)]
     }
 }

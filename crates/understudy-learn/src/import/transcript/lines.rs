@@ -26,7 +26,8 @@ static TIMED_SPEAKER: LazyLock<Regex> = LazyLock::new(|| {
 });
 static VOICE: LazyLock<Regex> = LazyLock::new(|| pattern(r"<v(?:\.\S+)? ([^>]+)>"));
 static MARKUP: LazyLock<Regex> = LazyLock::new(|| pattern(r"</?(?:[ibuvc]|font)\b[^>]*>|<\d[^>]*>|\{\\[^}]*\}|\*\*"));
-static REMARK: LazyLock<Regex> = LazyLock::new(|| pattern(r"\s*(?:\([^()]*\)|\[[^\[\]]*\]|\*[^*\s][^*]*\*|<[^<>]*>)"));
+static REMARK: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"\s*(?:\([^()\d]*\)|\[[^\[\]]*\]|\*[^*\s\d][^*\d]*\*|<[^<>]* [^<>]*>)"));
 
 pub struct Line {
     pub number: usize,
@@ -38,6 +39,8 @@ pub struct Line {
     pub whole: String,
     /// It has a time of its own, so it is not the rest of the line above.
     pub is_stamped: bool,
+    /// All that it has is a time, which may be a stamp or the end of a sentence.
+    pub time_alone: Option<String>,
 }
 
 pub fn read(file: &Source) -> Result<Vec<Line>, Problem> {
@@ -74,7 +77,8 @@ impl Line {
         let text = MARKUP.replace_all(&VOICE.replace(text, "$1: "), "").replace("&amp;", "&").replace("&nbsp;", " ");
         let (label, words) = label_and_words(&LEAD.replace(&text, "")).unzip();
         let whole = without_remarks(&STAMP.replace(&text, ""));
-        Self { number, label, words: words.unwrap_or_default(), whole, is_stamped: STAMP.is_match(&text) }
+        let time_alone = (whole.is_empty() && text.starts_with(|c: char| c.is_ascii_digit())).then(|| text.clone());
+        Self { time_alone, number, label, words: words.unwrap_or_default(), whole, is_stamped: STAMP.is_match(&text) }
     }
 }
 

@@ -81,8 +81,9 @@ fn turns<'a>(
             Some(label) => match speakers.role(label) {
                 Some(role) => Some((label, role)),
                 None if line.is_stamped || turns.is_empty() && !is_nobody(label) => Some((label, PlayedBy::Guest)),
-                None if is_wrapped || is_nobody(label) || HEADINGS.contains(&label) => None,
+                None if is_nobody(label) || HEADINGS.contains(&label) => None,
                 None if !has_guest => Some((label, PlayedBy::Guest)),
+                None if is_wrapped => None,
                 None => {
                     let cure =
                         "if a guest speaks here, begin the line with `Guest:`; if not, join it to the line above";
@@ -97,6 +98,9 @@ fn turns<'a>(
         };
         has_guest |= speaker.is_some_and(|(_, role)| role == PlayedBy::Guest);
         match (speaker, turns.last_mut()) {
+            (None, Some(turn)) if is_wrapped && line.time_alone.is_some() => {
+                turn.words += &format!(" {}", line.time_alone.as_deref().unwrap_or_default())
+            }
             (Some((speaker, _)), Some(turn)) if turn.speaker == speaker => turn.words += &format!(" {}", line.words),
             (Some((speaker, role)), _) => turns.push(Turn { speaker, role, words: line.words.clone() }),
             _ if line.whole.is_empty() || line.whole.starts_with('#') => {

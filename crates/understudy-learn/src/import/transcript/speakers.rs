@@ -6,7 +6,8 @@ use understudy_script::{PlayedBy, slug};
 
 use super::Casting;
 
-const STAFF: &str = "kiosk waiter waitress server clerk barista cashier staff host robot assistant agent";
+const STAFF: &str = "kiosk waiter waitress server clerk barista cashier staff host robot assistant agent manager \
+                     owner chef bartender receptionist";
 const GUESTS: &str = "guest customer client patron diner visitor caller user";
 /// These begin lines of speech, and are nobody.
 const NOBODY: &str = "monday tuesday wednesday thursday friday saturday sunday mon tue wed thu fri sat sun weekdays weekends \
@@ -33,9 +34,9 @@ impl<'a> Speakers<'a> {
         let is_regular = |name: &str| self.counts.get(name).is_some_and(|&count| count > 1) && !is_nobody(name);
         let is_staff = |name: &String| {
             let is_slip = is_slip_of(label, name) && !(is_regular(label) && self.counts.contains_key(name.as_str()));
-            is_one_of(label, name) || is_slip
+            is_one_of(label, name, is_regular(label)) || is_slip
         };
-        let is_guest = |name: &&str| is_one_of(label, name) || is_slip_of(label, name);
+        let is_guest = |name: &&str| is_one_of(label, name, is_regular(label)) || is_slip_of(label, name);
         if self.staff.iter().any(is_staff) {
             Some(PlayedBy::Kiosk)
         } else {
@@ -50,9 +51,12 @@ pub fn is_nobody(label: &str) -> bool {
     label.split('-').next().is_some_and(|first| NOBODY.split_whitespace().any(|it| it == first))
 }
 
-/// "Waiter 2", "Waiter2" and "Head waiter" are all a waiter.
-fn is_one_of(label: &str, name: &str) -> bool {
-    label == name || label.split('-').any(|word| word.trim_end_matches(|c: char| c.is_ascii_digit()) == name)
+/// "Waiter 2", "Waiter2" and "Head waiter" are all a waiter. So is "Waiter Tom", but only as a regular speaker, since
+/// "Guest network" is nobody.
+fn is_one_of(label: &str, name: &str, is_regular: bool) -> bool {
+    let words = label.split('-').map(|word| word.trim_end_matches(|c: char| c.is_ascii_digit()));
+    let words: Vec<&str> = words.filter(|word| word.len() > 1).collect();
+    label == name || words.last() == Some(&name) || is_regular && words.contains(&name)
 }
 
 fn is_slip_of(label: &str, name: &str) -> bool {

@@ -57,6 +57,14 @@ fn each_way_of_saving_a_talk_reads_like_the_clean_one() {
 }
 
 #[test]
+fn facts_and_turns_are_kept_where_they_look_like_remarks_times_or_speakers() {
+    let talk = "Manager: Good morning\nAnna: Is there wifi?\nManager: Ring (020) 555 or press *12* before\n6:30 pm\n\
+                for this:\nGuest network: heron22.";
+    let reply = "host: Ring (020) 555 or press *12* before 6:30 pm for this: Guest network: heron22.";
+    assert_eq!(steps(talk, None).unwrap(), ["host: Good morning", "guest: Is there wifi?", reply]);
+}
+
+#[test]
 fn what_could_be_read_in_two_ways_names_its_line() {
     let unclear = steps("Guest: Is there a code?\nClerk: Here it is.\nDoor: 1234\n", None).unwrap_err();
     assert!(unclear.line == 3 && unclear.message.contains("\"door\""), "{unclear}");
