@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
 use anyhow::{Context, Result, ensure};
+use understudy_forms::ANSWER_EVENT;
 use understudy_learn::particulars::as_example_of;
-use understudy_learn::suggest::{ANSWER_EVENT, Meanings};
+use understudy_learn::suggest::Meanings;
 use understudy_script::{Cue, Mode, PlayedBy, Script, slug};
 use understudy_visit::Repertoire;
 

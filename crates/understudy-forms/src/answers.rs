@@ -6,6 +6,9 @@ use understudy_problem::{Problems, Source};
 use understudy_script::{Act, Mode, Performance, PlayedBy, Scenario, slug};
 use understudy_sheet::Layout;
 
+/// The event that holds a question and the owner's answer, and nothing else.
+pub const ANSWER_EVENT: &str = "answer";
+
 const MOST_ANSWERS: usize = 1000;
 const MOST_WORDINGS: usize = 20;
 const LONGEST_QUESTION: usize = 300;
@@ -67,7 +70,7 @@ impl OwnAnswer {
         })
     }
 
-    /// An answer for each undeclared set of the guest's that is only ever performed as a question with a plain reply.
+    /// An answer for each undeclared set of the guest's that is only ever performed in an answer event, with a plain reply.
     pub fn performed(scenario: &Scenario) -> Vec<Self> {
         let mut sets: BTreeMap<Act, Option<Self>> = BTreeMap::new();
         for performance in &scenario.performances {
@@ -93,8 +96,8 @@ impl OwnAnswer {
         let is_alone = reply.event == Some(event)
             && performance.steps.iter().filter(|step| step.event == Some(event)).count() == 2;
         let is_plain = !scenario.is_declared(reply.act) && reply.to.is_none() && reply.text.gaps().next().is_none();
-        let is_aside = scenario.phase(performance.events[event]).is_none();
-        (is_alone && is_plain && is_aside && kind.played_by == PlayedBy::Kiosk && kind.mode == Mode::Speech).then(
+        let is_answer = scenario.events[performance.events[event].0].name == ANSWER_EVENT;
+        (is_alone && is_plain && is_answer && kind.played_by == PlayedBy::Kiosk && kind.mode == Mode::Speech).then(
             || Self {
                 questions: vec![question.text.as_written()],
                 answer: reply.text.as_written(),

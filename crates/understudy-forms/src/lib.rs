@@ -13,7 +13,7 @@ mod reader;
 
 use std::sync::Arc;
 
-pub use answers::OwnAnswer;
+pub use answers::{ANSWER_EVENT, OwnAnswer};
 pub use dialogue::{Dialogue, Given, ResultValues, Turn};
 pub use fields::{Fields, from_json, result_values, to_json};
 pub use form::{Form, StoredForm};

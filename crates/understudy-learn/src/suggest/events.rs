@@ -1,11 +1,9 @@
 //! Fills in a performance's missing events and causes.
 
+use understudy_forms::ANSWER_EVENT;
 use understudy_planner::recognize_events;
 use understudy_script::{Act, Cue, PlayedBy, Script};
 use understudy_visit::Repertoire;
-
-/// The aside that holds a question and the owner's answer, and nothing else.
-pub const ANSWER_EVENT: &str = "answer";
 
 /// Puts each step that is in no event where the recognizer would, and links it to its usual cause. A run of steps that
 /// the recognizer has never seen becomes an event that is named after the first, unless it answers a known step.

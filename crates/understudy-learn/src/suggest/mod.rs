@@ -8,7 +8,7 @@ mod meanings;
 mod tags;
 
 pub use acts::Tagger;
-pub use events::{ANSWER_EVENT, suggest_events};
+pub use events::suggest_events;
 pub use groups::{SAME_MEANING, groups, name_groups};
 pub use insights::Insights;
 pub use meanings::Meanings;

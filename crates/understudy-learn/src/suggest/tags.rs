@@ -5,6 +5,7 @@
 
 use understudy_english::spoken::{Familiarity, familiarity};
 use understudy_english::words;
+use understudy_forms::ANSWER_EVENT;
 use understudy_meaning::Reading;
 use understudy_orders::{OrderEffect, OrderSlot};
 use understudy_planner::memory::Recording;
@@ -13,7 +14,7 @@ use understudy_visit::Repertoire;
 use understudy_visit::options::{dot, reads_as_order};
 
 use super::acts::{Guess, Tagger};
-use super::events::{ANSWER_EVENT, suggest_events};
+use super::events::suggest_events;
 use super::groups::{SAME_MEANING, name_groups};
 use super::meanings::Meanings;
 use crate::particulars::{Particulars, dish_spans, has_money, marked};

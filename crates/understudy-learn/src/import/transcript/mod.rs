@@ -66,13 +66,16 @@ fn turns<'a>(
     import: &mut Import,
 ) -> Result<Vec<Turn<'a>>, Problem> {
     let is_punctuated = 2 * lines.iter().filter(|line| ends_sentence(&line.whole)).count() >= lines.len();
+    let has_capitals =
+        lines.iter().find(|line| line.label.is_some()).is_some_and(|it| it.whole.starts_with(char::is_uppercase));
     let is_guest = |line: &Line| line.label.as_ref().is_some_and(|it| speakers.role(it) == Some(PlayedBy::Guest));
     let mut has_guest = lines.iter().any(is_guest);
     let mut turns: Vec<Turn> = Vec::new();
     for line in lines {
         let mut skip = |why| import.skip(why, format_args!("{}:{}", file.name, line.number));
+        let carries_on = is_punctuated || has_capitals && line.whole.starts_with(char::is_lowercase);
         let is_wrapped =
-            turns.last().is_some_and(|it| it.words.ends_with([':', ',']) || is_punctuated && !ends_sentence(&it.words));
+            turns.last().is_some_and(|it| it.words.ends_with([':', ',']) || carries_on && !ends_sentence(&it.words));
         let speaker = match line.label.as_deref() {
             Some(label) if turns.is_empty() && HEADINGS.contains(&label) => {
                 skip("a line is a heading");
