@@ -2,6 +2,7 @@
 
 use understudy_english::turns;
 use understudy_meaning::{Context, Details, Reading};
+use understudy_orders::OrderEffect;
 
 use super::offer::Offered;
 use super::{Effect, Embed, Floor};
@@ -34,7 +35,7 @@ impl Floor {
 
     /// Sets an answer against the scenario's own best reading of the words.
     pub(super) fn weigh_answer(&self, found: Match, heard: &Transcript, ranking: &Ranking) -> Asked {
-        let (reading, details) = (&heard.reading, &heard.reading.details);
+        let reading = &heard.reading;
         let rival = ranking.meanings.first().filter(|_| !ranking.is_miss);
         let is_stronger = rival.is_some_and(|rival| {
             let (content, lead) = (&rival.step.content, self.ranker.likeness(rival.step.act, heard) - found.likeness);
@@ -48,7 +49,11 @@ impl Floor {
             orders || is_request && !content.values.is_empty() || lead > least_lead
         });
         let is_same = found.closeness >= SAME_WORDS && (reading.is_question || !reading.has_plain_order);
-        let tells_of_allergy = !details.allergies.is_empty() || details.not_allergic.is_some();
+        // A near answer's "yes" must never pass for word that a dish is safe.
+        let asks_of_dish =
+            rival.is_some_and(|it| self.repertoire.scenario.rule(it.step.act).has(OrderEffect::CheckAllergens));
+        let tells_of_allergy = states_allergy(reading)
+            || !reading.names.is_empty() && (asks_of_dish || !reading.topic.allergens.is_empty());
         let is_overruled = tells_of_allergy && !(is_same && reading.is_question)
             || reading.is_only_a_name
             || reading.cancels && !self.ledger().wanted().is_empty();
@@ -93,7 +98,9 @@ impl Floor {
                 && (reads_as_order(&it.reading) || *details != Details::default())
         };
         let read = |words| Transcript::read(&self.repertoire, &self.visit.scene, words, heard.trust, spoken);
-        let halves = turns::halves(words).into_iter().filter(|_| has_business && !self.repertoire.answers.is_empty());
+        let halves = turns::halves(words)
+            .into_iter()
+            .filter(|_| has_business && !states_allergy(&heard.reading) && !self.repertoire.answers.is_empty());
         let mut ways: Vec<(&str, &str)> = halves.flat_map(|(one, other)| [(one, other), (other, one)]).collect();
         // As much as can be is taken for the order.
         ways.sort_by_key(|(question, _)| question.len());
@@ -135,6 +142,10 @@ impl Floor {
         self.offer_from_context();
         self.end_guests_step(turn);
     }
+}
+
+fn states_allergy(Reading { details, .. }: &Reading) -> bool {
+    !details.allergies.is_empty() || details.not_allergic.is_some()
 }
 
 impl Asked {

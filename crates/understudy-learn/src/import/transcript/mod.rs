@@ -65,7 +65,8 @@ fn turns<'a>(
     speakers: &Speakers,
     import: &mut Import,
 ) -> Result<Vec<Turn<'a>>, Problem> {
-    let is_punctuated = 2 * lines.iter().filter(|line| ends_sentence(&line.whole)).count() >= lines.len();
+    let spoken = lines.iter().filter(|line| line.label.as_ref().is_some_and(|it| speakers.role(it).is_some())).count();
+    let is_punctuated = 2 * lines.iter().filter(|line| ends_sentence(&line.whole)).count() >= spoken;
     let has_capitals =
         lines.iter().find(|line| line.label.is_some()).is_some_and(|it| it.whole.starts_with(char::is_uppercase));
     let is_guest = |line: &Line| line.label.as_ref().is_some_and(|it| speakers.role(it) == Some(PlayedBy::Guest));
