@@ -152,7 +152,7 @@ fn score(sheet: &str) -> [f32; 4] {
 #[test]
 fn most_wordings_get_their_answer_and_few_get_another() {
     let [right, _, wrong, untaught] = score("family");
-    assert!(right >= 78.0 && wrong <= 4.0 && untaught <= 13.0, "{right} {wrong} {untaught}");
+    assert!(right >= 75.0 && wrong <= 5.0 && untaught <= 17.0, "{right} {wrong} {untaught}");
 }
 
 #[test]

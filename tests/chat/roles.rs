@@ -138,3 +138,16 @@ fn a_role_with_a_menu_takes_orders_and_fields() {
     assert_eq!(opened["commands"][0]["args"], json!({"locker": 31}), "{opened}");
     assert_eq!(each(&opened, "order", "item"), ["stew"]);
 }
+
+#[test]
+fn an_owners_answer_leaves_a_roles_values_and_its_question_as_they_were() {
+    let (home, _) = reception();
+    fs::write(home.path().join("desk/answers.csv"), "question,answer\nWhere are the toilets?,Behind the lifts.\n")
+        .unwrap();
+    let mut chat = Chat::start(home.path().join("desk").to_str().unwrap());
+    let asked = chat.say("Four of us for Legal, I'm Odile Marchetti");
+    let answered = chat.say("Is there a restroom?");
+    assert_eq!((&answered["replies"][0], &answered["fields"]), (&json!("Behind the lifts."), &asked["fields"]));
+    assert_eq!(answered["replies"][1], *asked["replies"].as_array().unwrap().last().unwrap());
+    assert!(!reply(&chat.say("The toilet upstairs is blocked.")).contains("Behind the lifts"));
+}
