@@ -115,3 +115,26 @@ fn guests_words_become_a_name_for_a_dish_or_an_example_of_a_step() {
         assert_eq!(studio.trial(&["An espresso.", words])["act"], "ask-total");
     });
 }
+
+#[test]
+fn a_new_event_is_all_that_changes_in_the_settings_and_nothing_unsound_is_written() {
+    with_cafe(|studio| {
+        let (shop, settings) = (studio.home.path().join("shop"), studio.text("scenario.toml"));
+        assert!(Folder::create(&shop, "", &[], |_| Ok(())).unwrap_err().to_string().contains("there already"));
+        let (file, text) = studio.teach(&SCENE);
+        assert_eq!(studio.text("scenario.toml"), settings.replace(r#""stop"]"#, r#""stop", "answer"]"#));
+
+        let opened = studio.ask(json!({"open": {"file": file}}));
+        let mut script = opened[0].clone();
+        script["cues"] = json!([{"role": "guest", "is_action": true, "name": "fly"}]);
+        let refusal = studio.try_to(json!({"save": {"opened": [file, opened[1]], "script": script}})).unwrap_err();
+        assert!(refusal.text.contains("no action"), "{refusal}");
+        assert_eq!(studio.text(&file), text);
+
+        let count = |overview: &Value| overview["performances"].as_array().unwrap().len();
+        let before = studio.ask(json!({"overview": {}}));
+        std::fs::write(shop.join("performances/broken.txt"), "nonsense").unwrap();
+        let after = studio.ask(json!({"overview": {}}));
+        assert_eq!((count(&after), &after["mistakes"][0]["file"]), (count(&before), &json!("performances/broken.txt")));
+    });
+}
