@@ -40,7 +40,7 @@ use understudy_problem::Problems;
 use understudy_wire::DeviceId;
 
 /// The embedded broker logs every ordinary disconnection as an error.
-const USUAL_LOGGING: &str = "warn,understudy=info,rumqttd=off";
+const USUAL_LOGGING: &str = "warn,understudy=info,rmqtt=off";
 
 #[derive(Parser)]
 #[command(version, about)]
