@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use indicatif::DecimalBytes;
 use understudy_meaning::Names;
-use understudy_speech::models::{Models, Precision};
+use understudy_speech::models::{Condition, Models, Precision};
 use understudy_speech::{Detector, Ears, Onnx, Voice, Whisper};
 
 use crate::runtime::Profile;
@@ -24,7 +24,7 @@ pub struct Args {
 
 #[derive(clap::Subcommand, Debug)]
 enum Command {
-    /// Download what is missing, to the user's cache or to the folder that UNDERSTUDY_MODELS names.
+    /// Download what is missing or damaged, to the user's cache or to the folder that UNDERSTUDY_MODELS names.
     Fetch {
         /// Which Whisper to get: tiny, base or small [default: base]
         #[arg(long, value_name = "SIZE")]
@@ -56,7 +56,7 @@ pub fn run(args: Args) -> Result<()> {
                 [] => models.needed(model.or(profile.model).as_deref().unwrap_or(DEFAULT_MODEL))?,
                 names => names.iter().map(|name| models.named(name)).collect::<Result<_>>()?,
             };
-            for model in wanted.into_iter().filter(|model| !models.is_fetched(model)) {
+            for model in wanted.into_iter().filter(|model| models.check(model).is_err()) {
                 eprintln!("Fetching {} ({}, {})", model.name, DecimalBytes(model.download_size()), model.licence);
                 models.fetch(model)?;
             }
@@ -65,7 +65,11 @@ pub fn run(args: Args) -> Result<()> {
         Command::List => {
             let models = Models::locate()?;
             for model in models.all() {
-                let state = if models.is_fetched(model) { "fetched" } else { "missing" };
+                let state = match models.condition(model) {
+                    Condition::Fetched => "fetched",
+                    Condition::Damaged => "damaged",
+                    Condition::Missing => "missing",
+                };
                 let (name, size) = (&model.name, DecimalBytes(model.download_size()).to_string());
                 writeln!(std::io::stdout(), "{name:14} {state} {size:>10}  {:29} {}", model.purpose, model.licence)?;
             }

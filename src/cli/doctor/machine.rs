@@ -24,7 +24,7 @@ pub fn scenario(scenario: &ScenarioArgs, profile: &Profile) -> Result<String> {
 
 pub fn models(args: &ModelArgs) -> Result<String> {
     let models = Models::locate()?;
-    models.needed(&args.model)?.iter().try_for_each(|model| models.file(&model.name, "").map(drop))?;
+    models.needed(&args.model)?.into_iter().try_for_each(|model| models.check(model))?;
     Ok(format!("Whisper {} and the rest are here", args.model))
 }
 

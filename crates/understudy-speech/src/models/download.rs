@@ -11,9 +11,10 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use sha2::{Digest, Sha256};
 use ureq::tls::{RootCerts, TlsConfig};
 
-use super::NOTICE;
 use super::manifest::{PinnedFile, file_name};
 
+/// The licences that a wheel may have, which are kept beside what is taken from it.
+const NOTICES: [&str; 2] = ["LICENSE", "ThirdPartyNotices.txt"];
 const ATTEMPTS: usize = 3;
 const PATIENCE: Duration = Duration::from_secs(120);
 
@@ -55,8 +56,8 @@ pub fn from_wheel(requirement: &str, member: &str, file: &PinnedFile, folder: &P
     let wheel = folder.join(&file.path);
     copy_checked(File::open(&wheel).with_context(|| format!("pip did not deliver {}", file.path))?, io::sink(), file)?;
     let mut archive = zip::ZipArchive::new(File::open(&wheel)?)?;
-    let notice = archive.file_names().flatten().find(|name| file_name(name) == NOTICE).map(|name| name.into_owned());
-    for member in [member].into_iter().chain(notice.as_deref()) {
+    let find = |notice| archive.file_names().flatten().find(|name| file_name(name) == notice).map(|it| it.into_owned());
+    for member in [member].into_iter().chain(NOTICES.map(find).iter().flatten().map(String::as_str)) {
         io::copy(&mut archive.by_name(member)?, &mut File::create(folder.join(file_name(member)))?)?;
     }
     Ok(fs::remove_file(wheel)?)
@@ -69,12 +70,24 @@ pub fn spinner(message: &str) -> ProgressBar {
     spinner
 }
 
-fn copy_checked(from: impl Read, mut to: impl Write, file: &PinnedFile) -> Result<()> {
-    let (mut from, mut hasher, mut buffer) = (from.take(file.size + 1), Sha256::new(), vec![0; 1 << 16]);
+fn copy_checked(from: impl Read, to: impl Write, file: &PinnedFile) -> Result<()> {
+    ensure!(
+        copy_with_checksum(from.take(file.size + 1), to)? == file.sha256,
+        "{} does not match its checksum",
+        file.path
+    );
+    Ok(())
+}
+
+pub fn matches_checksum(file: &Path, sha256: &str) -> bool {
+    File::open(file).and_then(|file| copy_with_checksum(file, io::sink())).is_ok_and(|sum| sum == sha256)
+}
+
+fn copy_with_checksum(mut from: impl Read, mut to: impl Write) -> io::Result<String> {
+    let (mut hasher, mut buffer) = (Sha256::new(), vec![0; 1 << 16]);
     while let length @ 1.. = from.read(&mut buffer)? {
         hasher.update(&buffer[..length]);
         to.write_all(&buffer[..length])?;
     }
-    ensure!(hex::encode(hasher.finalize()) == file.sha256, "{} does not match its checksum", file.path);
-    Ok(())
+    Ok(hex::encode(hasher.finalize()))
 }

@@ -1,5 +1,7 @@
 //! `models/manifest.toml`: where each model comes from, and what its files must be.
 
+use std::collections::BTreeMap;
+
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
@@ -40,6 +42,9 @@ pub(super) struct PinnedFile {
     pub architecture: Option<String>,
     pub size: u64,
     pub sha256: String,
+    /// The checksum of each file that is unpacked or converted from it, by name.
+    #[serde(default)]
+    makes: BTreeMap<String, String>,
 }
 
 /// The bundled manifest, with only the files that suit this kind of processor.
@@ -64,6 +69,14 @@ impl Model {
         self.name.strip_prefix("whisper-")
     }
 
+    /// The name and checksum of each file that is kept: what is made from the downloads, or else those themselves.
+    pub(super) fn kept_files(&self) -> Vec<(&str, &str)> {
+        let made: Vec<_> =
+            self.files.iter().flat_map(|file| &file.makes).map(|(name, sum)| (&**name, &**sum)).collect();
+        let downloads = self.files.iter().map(|file| (file_name(&file.path), file.sha256.as_str()));
+        if made.is_empty() { downloads.collect() } else { made }
+    }
+
     /// Changes with the pins, so that what was fetched for other pins is never taken for this model.
     pub(super) fn folder_name(&self) -> String {
         let pins: String = self.files.iter().map(|file| file.sha256.as_str()).collect();
@@ -84,6 +97,8 @@ mod tests {
     fn everything_is_pinned_for_both_kinds_of_processor() {
         for model in ["x86_64", "aarch64"].into_iter().flat_map(|architecture| bundled(architecture).unwrap()) {
             assert!(model.files.iter().all(|file| file.sha256.len() == 64 && file.size > 0), "{}", model.name);
+            let is_made = model.whisper_size().is_some() || matches!(model.source, Source::Wheel { .. });
+            assert_eq!(model.files.iter().any(|file| !file.makes.is_empty()), is_made, "{}", model.name);
             match &model.source {
                 Source::Hub { revision, .. } => assert_eq!(revision.len(), 40),
                 Source::Wheel { requirement, .. } => assert!(requirement.contains("==") && model.files.len() == 1),

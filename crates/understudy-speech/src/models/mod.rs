@@ -1,27 +1,31 @@
 //! Fetches, converts and finds the models. Nothing else in the program downloads anything.
 //!
-//! Each model is put together in a scratch folder and renamed into place, so one that is there is whole.
+//! Each model is put together in a scratch folder and renamed into place, and no file is handed out unless it
+//! matches its checksum.
 
 mod download;
 mod ggml;
 mod manifest;
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use download::matches_checksum;
 pub use ggml::Precision;
 pub use manifest::Model;
 use manifest::Source;
 
-/// Lists a model's files with their sizes, so that one that is lost or cut short later is noticed.
-const RECEIPT: &str = "receipt.json";
-/// A model's licence, where it comes with one.
-const NOTICE: &str = "LICENSE";
 /// Where a package has its own models, and where its service fetches the rest.
 const PACKAGED: [&str; 2] = ["/usr/lib/understudy/models", "/var/lib/understudy-models"];
 const HUB: &str = "https://huggingface.co";
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Condition {
+    Fetched,
+    Damaged,
+    Missing,
+}
 
 /// The folder of models, and the manifest of what belongs in it.
 pub struct Models {
@@ -68,14 +72,21 @@ impl Models {
     /// The file of a fetched model whose name ends this way.
     pub fn file(&self, name: &str, ending: &str) -> Result<PathBuf> {
         let model = self.named(name)?;
-        let found = self.find(model).and_then(|(folder, files)| {
-            Some(folder.join(files.iter().find(|file| file.ends_with(ending) && *file != NOTICE)?))
-        });
-        let flag = model.whisper_size().map(|size| format!(" --model {size}")).unwrap_or_default();
-        let folder = self.folder.display();
-        found.with_context(|| {
-            format!("the model {name} is missing from {folder}, or damaged; run `understudy models fetch{flag}`")
-        })
+        let file = model.kept_files().into_iter().find(|(name, _)| name.ends_with(ending));
+        self.find(model, file.with_context(|| format!("the model {name} has no {ending} file"))?)
+    }
+
+    /// Names the first of a model's files that is missing or damaged.
+    pub fn check(&self, model: &Model) -> Result<()> {
+        model.kept_files().into_iter().try_for_each(|file| self.find(model, file).map(drop))
+    }
+
+    pub fn condition(&self, model: &Model) -> Condition {
+        match self.check(model) {
+            Ok(()) => Condition::Fetched,
+            Err(_) if self.homes(model).any(|home| home.exists()) => Condition::Damaged,
+            Err(_) => Condition::Missing,
+        }
     }
 
     /// The ggml file for a `--model`. A file that the user names has whatever precision it has.
@@ -84,10 +95,6 @@ impl Models {
             Some(model) => self.file(&model.name, precision.file_name()),
             None => ggml::check(Path::new(choice)).map(|()| choice.into()),
         }
-    }
-
-    pub fn is_fetched(&self, model: &Model) -> bool {
-        self.find(model).is_some()
     }
 
     /// Downloads, checks and converts a model, unless it is there already.
@@ -99,7 +106,7 @@ impl Models {
         fs::create_dir_all(&self.folder).with_context(|| self.unwritable())?;
         let lock = fs::File::create(self.folder.join(".lock")).with_context(|| self.unwritable())?;
         lock.lock()?;
-        if self.is_fetched(model) {
+        if self.check(model).is_ok() {
             return Ok(());
         }
         let (scratch, home) = (self.folder.join(".partial"), self.folder.join(model.folder_name()));
@@ -121,7 +128,11 @@ impl Models {
                 fs::remove_file(scratch.join(&file.path))?;
             }
         }
-        write_receipt(&scratch)?;
+        for (name, sha256) in model.kept_files() {
+            ensure!(matches_checksum(&scratch.join(name), sha256), "{name} does not match its checksum");
+            // Kiosks lose power: the rename must not reach the disk before the contents do.
+            fs::File::open(scratch.join(name))?.sync_all()?;
+        }
         Ok(fs::rename(&scratch, &home)?)
     }
 
@@ -134,31 +145,27 @@ impl Models {
         Ok(model)
     }
 
-    /// The first folder that has a model whole, and the names of its files.
-    fn find(&self, model: &Model) -> Option<(PathBuf, Vec<String>)> {
-        let homes = [self.folder.as_path()].into_iter().chain(self.others.iter().map(Path::new));
-        homes.map(|home| home.join(model.folder_name())).find_map(|folder| {
-            let sizes: BTreeMap<String, u64> = serde_json::from_slice(&fs::read(folder.join(RECEIPT)).ok()?).ok()?;
-            let is_whole = |(name, &size)| fs::metadata(folder.join(name)).is_ok_and(|file| file.len() == size);
-            sizes.iter().all(is_whole).then(|| (folder.clone(), sizes.keys().cloned().collect()))
+    fn homes(&self, model: &Model) -> impl Iterator<Item = PathBuf> {
+        let folders = [self.folder.as_path()].into_iter().chain(self.others.iter().map(Path::new));
+        folders.map(|folder| folder.join(model.folder_name()))
+    }
+
+    /// The first sound copy of a file.
+    fn find(&self, model: &Model, (name, sha256): (&str, &str)) -> Result<PathBuf> {
+        let copies: Vec<PathBuf> = self.homes(model).map(|home| home.join(name)).filter(|it| it.exists()).collect();
+        copies.iter().find(|copy| matches_checksum(copy, sha256)).cloned().with_context(|| {
+            let flag = model.whisper_size().map(|size| format!(" --model {size}")).unwrap_or_default();
+            let fault = match copies.first() {
+                Some(copy) => format!("is damaged: {} does not match its checksum", copy.display()),
+                None => format!("is missing from {}", self.folder.display()),
+            };
+            format!("the model {} {fault}; run `understudy models fetch{flag}`", model.name)
         })
     }
 
     fn unwritable(&self) -> String {
         format!("cannot write to {}; set UNDERSTUDY_MODELS to another folder", self.folder.display())
     }
-}
-
-fn write_receipt(folder: &Path) -> Result<()> {
-    let mut sizes = BTreeMap::new();
-    for entry in fs::read_dir(folder)? {
-        let entry = entry?;
-        // Kiosks lose power: the rename must not reach the disk before the contents do.
-        fs::File::open(entry.path())?.sync_all()?;
-        sizes.insert(entry.file_name().to_string_lossy().into_owned(), entry.metadata()?.len());
-    }
-    ensure!(!sizes.is_empty(), "nothing was downloaded");
-    Ok(fs::write(folder.join(RECEIPT), serde_json::to_vec(&sizes)?)?)
 }
 
 #[cfg(test)]
@@ -206,15 +213,16 @@ mod tests {
     }
 
     #[test]
-    fn a_model_that_is_damaged_later_is_fetched_again() {
+    fn a_model_that_is_damaged_later_and_keeps_its_size_is_named_and_fetched_again() {
         let folder = tempfile::tempdir().unwrap();
         let (models, hub) = (toy_models(folder.path()), hub(200, WEIGHTS));
         for _ in 0..2 {
             models.fetch_from(&hub, &models.manifest[0]).unwrap();
             let file = models.file("toy", ".onnx").unwrap();
             assert_eq!(fs::read_to_string(&file).unwrap(), WEIGHTS);
-            fs::write(file, "the").unwrap();
-            assert!(!models.is_fetched(&models.manifest[0]));
+            fs::write(file, WEIGHTS.to_uppercase()).unwrap();
+            assert_eq!(models.condition(&models.manifest[0]), Condition::Damaged);
+            assert!(models.file("toy", "").unwrap_err().to_string().contains("toy.onnx does not match its checksum"));
         }
     }
 
