@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""A simulated VDA 5050 3.0 vehicle for devices/robots/vda5050.toml. It prints each order that it takes."""
+"""A simulated VDA 5050 vehicle, 3.0 or 2.1, for devices/robots/vda5050.toml. It prints each order that it takes."""
 
 import argparse
 import contextlib
@@ -18,9 +18,43 @@ from paho.mqtt.enums import CallbackAPIVersion
 
 Json = dict[str, Any]
 MANUFACTURER, SERIAL_NUMBER, MAP = "example", "tray-1", "dining-room"
-ROOT = f"vda5050/v3/{MANUFACTURER}/{SERIAL_NUMBER}/"
 TICK_SECONDS, STATE_SECONDS = 0.05, 30
 ENDED = ("FINISHED", "FAILED")
+TOLERANCE_METRES = 0.1
+OPTIONAL_FIELDS = ("order.nodes.nodePosition", "order.nodes.nodePosition.theta")
+FACTSHEET: Json = {
+    "typeSpecification": {
+        "seriesName": "example",
+        "mobileRobotKinematics": "OMNI",
+        "mobileRobotClass": "CARRIER",
+        "maximumLoadMass": 10,
+        "localizationTypes": ["NATURAL"],
+        "navigationTypes": [],
+    },
+    "physicalParameters": {
+        **dict.fromkeys(("minimumSpeed", "maximumSpeed", "maximumAcceleration", "maximumDeceleration"), 1),
+        **dict.fromkeys(("minimumHeight", "maximumHeight", "width", "length"), 0.5),
+    },
+    "protocolLimits": {
+        "maximumStringLengths": {},
+        "maximumArrayLengths": {},
+        "timing": {"minimumOrderInterval": 0, "minimumStateInterval": 0},
+    },
+    "protocolFeatures": {
+        "optionalParameters": [{"parameter": field, "support": "SUPPORTED"} for field in OPTIONAL_FIELDS],
+        "mobileRobotActions": [],
+    },
+    "mobileRobotGeometry": {},
+    "loadSpecification": {},
+}
+NAMES_IN_2_1 = {
+    "mobileRobotPosition": "agvPosition",
+    "localized": "positionInitialized",
+    "powerSupply": "batteryState",
+    "stateOfCharge": "batteryCharge",
+    "activeEmergencyStop": "eStop",
+    "CONNECTION_BROKEN": "CONNECTIONBROKEN",
+}
 
 
 class Vehicle:
@@ -28,7 +62,7 @@ class Vehicle:
 
     def __init__(self, speed: float, by_hand: bool) -> None:
         self.speed, self.by_hand = speed, by_hand
-        self.x, self.y, self.paused = 0.0, 0.0, False
+        self.x, self.y, self.theta, self.paused = 0.0, 0.0, 0.0, False
         self.order_id = ""
         self.last_node: Json = {"nodeId": "", "sequenceId": 0}
         self.nodes: list[Json] = []
@@ -56,7 +90,7 @@ class Vehicle:
             return "OTHER_ORDER_ACTIVE"
         if any(node.get("nodePosition", {}).get("mapId") != MAP for node in nodes):
             return "UNKNOWN_MAP_ID"
-        if self.distance_to(nodes[0]) > nodes[0]["nodePosition"].get("allowedDeviationXY", {"b": 0})["b"]:
+        if self.distance_to(nodes[0]) > TOLERANCE_METRES:
             return "START_NODE_OUT_OF_RANGE"
         if any(action["actionType"] not in ("pick", "drop") for node in nodes for action in node["actions"]):
             return "INVALID_ORDER_ACTION"
@@ -64,6 +98,9 @@ class Vehicle:
 
     def take_order(self, order: Json) -> None:
         if order["orderId"] == self.order_id:
+            return
+        if any("allowedDeviationXY" in node.get("nodePosition", {}) for node in order["nodes"]):
+            self.warn("UNSUPPORTED_PARAMETER", "parameter", "allowedDeviationXY")
             return
         if refusal := self.refusal(order):
             self.warn(refusal, "orderId", order["orderId"])
@@ -114,7 +151,7 @@ class Vehicle:
         share = 1 if distance <= step else step / distance
         self.x, self.y = self.x + share * (goal["x"] - self.x), self.y + share * (goal["y"] - self.y)
         if distance <= step:
-            self.last_node, self.edges = self.nodes.pop(0), self.edges[1:]
+            self.last_node, self.edges, self.theta = self.nodes.pop(0), self.edges[1:], goal.get("theta", self.theta)
         return distance <= step
 
     def state(self) -> Json:
@@ -125,7 +162,7 @@ class Vehicle:
             "lastNodeSequenceId": self.last_node["sequenceId"],
             "nodeStates": [{key: node[key] for key in ("nodeId", "sequenceId", "released")} for node in self.nodes],
             "edgeStates": [{key: edge[key] for key in ("edgeId", "sequenceId", "released")} for edge in self.edges],
-            "mobileRobotPosition": {"x": self.x, "y": self.y, "theta": 0, "mapId": MAP, "localized": True},
+            "mobileRobotPosition": {"x": self.x, "y": self.y, "theta": self.theta, "mapId": MAP, "localized": True},
             "driving": bool(self.nodes) and not self.paused,
             "paused": self.paused,
             "actionStates": self.actions,
@@ -141,7 +178,17 @@ def action_state(action: Json, status: str) -> Json:
     return {"actionId": action["actionId"], "actionType": action["actionType"], "actionStatus": status}
 
 
-def serve(vehicle: Vehicle, host: str, port: int, is_lossy: bool) -> None:
+def in_2_1(body: Json) -> Json:
+    if "instantActionStates" in body:
+        body["actionStates"] = body["actionStates"] + body.pop("instantActionStates")[-8:]
+    text = json.dumps(body)
+    for new, old in NAMES_IN_2_1.items():
+        text = text.replace(f'"{new}"', f'"{old}"')
+    return dict(json.loads(text))
+
+
+def serve(vehicle: Vehicle, host: str, port: int, version: str, is_lossy: bool) -> None:
+    root = f"vda5050/v{version[0]}/{MANUFACTURER}/{SERIAL_NUMBER}/"
     header_ids: Counter[str] = Counter()
     copies: Counter[str] = Counter()
     inbox: queue.Queue[tuple[str, bytes]] = queue.Queue()
@@ -149,7 +196,8 @@ def serve(vehicle: Vehicle, host: str, port: int, is_lossy: bool) -> None:
     def message(topic: str, body: Json) -> str:
         header_ids[topic] += 1
         timestamp = datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
-        names = {"version": "3.0.0", "manufacturer": MANUFACTURER, "serialNumber": SERIAL_NUMBER}
+        names = {"version": f"{version}.0", "manufacturer": MANUFACTURER, "serialNumber": SERIAL_NUMBER}
+        body = body if version == "3.0" else in_2_1(body)
         return json.dumps({"headerId": header_ids[topic], "timestamp": timestamp, **names, **body})
 
     def arrives(key: str) -> bool:
@@ -158,11 +206,13 @@ def serve(vehicle: Vehicle, host: str, port: int, is_lossy: bool) -> None:
 
     def hear(topic: str, payload: bytes) -> None:
         if topic == "connected":
-            client.subscribe([(ROOT + "order", 0), (ROOT + "instantActions", 0)])
-            client.publish(ROOT + "connection", message("connection", {"connectionState": "ONLINE"}), 1, retain=True)
+            client.subscribe([(root + "order", 0), (root + "instantActions", 0)])
+            client.publish(root + "connection", message("connection", {"connectionState": "ONLINE"}), 1, retain=True)
+            if version == "3.0":
+                client.publish(root + "factsheet", message("factsheet", FACTSHEET), 1, retain=True)
         elif topic == "enter":
             vehicle.finish_action()
-        elif topic == ROOT + "instantActions":
+        elif topic == root + "instantActions":
             for action in json.loads(payload)["actions"]:
                 if arrives(action["actionId"]):
                     vehicle.take_instant_action(action)
@@ -174,7 +224,7 @@ def serve(vehicle: Vehicle, host: str, port: int, is_lossy: bool) -> None:
             inbox.put(("enter", b""))
 
     client = Client(CallbackAPIVersion.VERSION2)
-    client.will_set(ROOT + "connection", message("connection", {"connectionState": "CONNECTION_BROKEN"}), 1, True)
+    client.will_set(root + "connection", message("connection", {"connectionState": "CONNECTION_BROKEN"}), 1, True)
     client.on_connect = lambda *_: inbox.put(("connected", b""))
     client.on_message = lambda _client, _data, received: inbox.put((received.topic, bytes(received.payload)))
     client.connect_async(host, port, keepalive=15)
@@ -191,16 +241,17 @@ def serve(vehicle: Vehicle, host: str, port: int, is_lossy: bool) -> None:
         except (ValueError, LookupError, TypeError):
             vehicle.warn("VALIDATION_FAILURE", "topic", "order")
         reported = time.monotonic()
-        client.publish(ROOT + "state", message("state", vehicle.state()))
+        client.publish(root + "state", message("state", vehicle.state()))
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--host", default="127.0.0.1")
     parser.add_argument("--port", type=int, default=1883)
+    parser.add_argument("--version", choices=["2.1", "3.0"], default="3.0", help="as 2.1 it has no factsheet")
     parser.add_argument("--speed", type=float, default=1, help="metres a second")
     parser.add_argument("--by-hand", action="store_true", help="a pick or a drop lasts until Enter is pressed")
     parser.add_argument("--lossy", action="store_true", help="lose the first copy of each order and instant action")
     flags = parser.parse_args()
     with contextlib.suppress(KeyboardInterrupt):
-        serve(Vehicle(flags.speed, flags.by_hand), flags.host, flags.port, flags.lossy)
+        serve(Vehicle(flags.speed, flags.by_hand), flags.host, flags.port, flags.version, flags.lossy)

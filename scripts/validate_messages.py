@@ -8,6 +8,7 @@ orders-status.schema.json, and the one for vda5050/v3/MAKER/SERIAL/order is orde
 import argparse
 import contextlib
 import json
+import re
 import sys
 from collections import Counter
 from pathlib import Path
@@ -18,6 +19,13 @@ from jsonschema import Draft202012Validator
 def schema_name(topic: str) -> str:
     levels = topic.split("/")
     return "-".join(levels[2:]) if levels[0] == "understudy" else levels[-1]
+
+
+def read_schema(file: Path) -> Draft202012Validator:
+    """Mends the slips in VDA 5050's files: commas that end a list, and names that differ from the standard's text."""
+    text = re.sub(r",(\s*[\]}])", r"\1", file.read_text(encoding="utf-8-sig"))
+    text = text.replace('"actionName"', '"actionType"').replace('"mobileRobotKinematic"', '"mobileRobotKinematics"')
+    return Draft202012Validator(json.loads(text), format_checker=Draft202012Validator.FORMAT_CHECKER)
 
 
 def mistakes(validator: Draft202012Validator, payload: str) -> list[str]:
@@ -31,11 +39,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("schemas", type=Path, help="the folder")
     folder: Path = parser.parse_args().schemas
-    formats = Draft202012Validator.FORMAT_CHECKER
-    validators = {
-        file.name.partition(".")[0]: Draft202012Validator(json.loads(file.read_bytes()), format_checker=formats)
-        for file in folder.glob("*.schema*")
-    }
+    validators = {file.name.partition(".")[0]: read_schema(file) for file in folder.glob("*.schema*")}
     if not validators:
         parser.error(f"there is no NAME.schema or NAME.schema.json in {folder}")
 

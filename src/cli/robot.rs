@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 
 use super::{BrokerArgs, ScenarioArgs};
 use crate::mqtt::{Broker, DeviceId};
-use crate::robot::{Adapter, Robot, RobotProfile, Simulator};
+use crate::robot::{Adapter, Durations, Robot, RobotProfile, Simulator};
 use crate::runtime;
 
 /// Run a simulated robot or drive a VDA 5050 vehicle, and print each start and result.
@@ -56,12 +56,17 @@ fn vehicle(args: Args, broker: &Broker, profile: RobotProfile, adapter: Adapter)
 }
 
 fn simulation(args: Args, broker: &Broker, profile: RobotProfile) -> Result<Robot> {
-    let mut durations = profile.durations(&args.scenario.load()?);
+    let (scenario, speed, declared) = (args.scenario.clone(), args.speed.unwrap_or(1.0), profile.clone());
+    let read = move || -> Result<Durations> {
+        let durations = declared.durations(&scenario.load()?).into_iter();
+        Ok(durations.map(|(action, duration)| (action, duration.div_f64(speed))).collect())
+    };
+    let durations = read()?;
     ensure!(!durations.is_empty(), "this gives a robot nothing to do; choose another --scenario or --profile");
-    durations.values_mut().for_each(|duration| *duration = duration.div_f64(args.speed.unwrap_or(1.0)));
     let actions = durations.keys().map(String::as_str).collect::<Vec<_>>().join(", ");
     let has_button = profile.waits_for_people() && std::io::stdin().is_terminal();
-    let mut robot = Robot::new(broker, args.id.clone(), profile.clone(), Box::new(Simulator::new(profile, durations)));
+    let body = Simulator::new(profile.clone(), durations).learning(move || read().unwrap_or_default());
+    let mut robot = Robot::new(broker, args.id.clone(), profile, Box::new(body));
     if let Some(folder) = &args.state_dir {
         robot.keep_state_in(folder)?;
     }

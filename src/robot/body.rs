@@ -66,7 +66,7 @@ pub enum Readiness {
 
 pub trait Body: Send {
     /// Why it could never do this.
-    fn refusal(&self, command: &SentCommand) -> Option<String>;
+    fn refusal(&mut self, command: &SentCommand) -> Option<String>;
 
     /// Sets the brake, and says whether that is obeyed yet. It is the first call at each moment.
     fn brake(&mut self, brake: Brake, now: Moment) -> bool;

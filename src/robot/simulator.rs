@@ -13,8 +13,8 @@ use crate::mqtt::{Broker, DeviceId};
 pub struct SimulatedRobot(Robot);
 
 impl SimulatedRobot {
-    pub fn connect(broker: &Broker, id: DeviceId, durations: Durations) -> Self {
-        let body = Simulator::new(RobotProfile::default(), durations);
+    pub fn connect(broker: &Broker, id: DeviceId, latest: impl Fn() -> Durations + Send + 'static) -> Self {
+        let body = Simulator::new(RobotProfile::default(), latest()).learning(latest);
         Self(Robot::new(broker, id, RobotProfile::default(), Box::new(body)))
     }
 
@@ -35,6 +35,8 @@ struct Trip {
 pub struct Simulator {
     profile: RobotProfile,
     durations: Durations,
+    /// Asked when a command has an action that is not among them.
+    latest: Box<dyn Fn() -> Durations + Send>,
     trip: Option<Trip>,
     is_braked: bool,
     clock: Duration,
@@ -42,12 +44,21 @@ pub struct Simulator {
 
 impl Simulator {
     pub fn new(profile: RobotProfile, durations: Durations) -> Self {
-        Self { profile, durations, trip: None, is_braked: false, clock: Duration::ZERO }
+        let latest = Box::new(Durations::new);
+        Self { profile, durations, latest, trip: None, is_braked: false, clock: Duration::ZERO }
+    }
+
+    /// For a scenario that may gain actions while the robot runs.
+    pub fn learning(self, latest: impl Fn() -> Durations + Send + 'static) -> Self {
+        Self { latest: Box::new(latest), ..self }
     }
 }
 
 impl Body for Simulator {
-    fn refusal(&self, command: &SentCommand) -> Option<String> {
+    fn refusal(&mut self, command: &SentCommand) -> Option<String> {
+        if !self.durations.contains_key(&command.action) {
+            self.durations.extend((self.latest)());
+        }
         if !self.durations.contains_key(&command.action) {
             return Some(format!("no action {:?}", command.action));
         }

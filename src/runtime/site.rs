@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use tokio::sync::watch;
+
 use super::profile::{KitchenChoice, RobotChoice};
 use super::{Checkout, Kiosk, Live, Sound};
 use crate::journal::Journal;
@@ -50,13 +52,13 @@ impl Site {
 
     /// Goes on from the journal, and connects the kiosk and whatever is simulated. It needs a Tokio runtime.
     pub fn open(self, kiosk: &Kiosk, sound: Sound, broker: &Broker, journal: Journal) -> anyhow::Result<Live> {
+        let (actions, latest) = watch::channel(self.robot_profile.durations(kiosk.scenario()));
         if let (RobotChoice::Simulated, Some(id)) = (&self.robot, self.robot_id()) {
-            let durations = self.robot_profile.durations(kiosk.scenario());
-            tokio::spawn(SimulatedRobot::connect(broker, id, durations).run(|_| {}));
+            tokio::spawn(SimulatedRobot::connect(broker, id, move || latest.borrow().clone()).run(|_| {}));
         }
         if self.kitchen == KitchenChoice::Simulated {
             tokio::spawn(SimulatedKitchen::connect(broker, &self.id).run());
         }
-        Live::start(self, kiosk, sound, broker, journal)
+        Live::start(self, kiosk, sound, broker, journal, actions)
     }
 }

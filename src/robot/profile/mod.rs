@@ -16,7 +16,7 @@ use toml::Spanned;
 use understudy_problem::{Problems, Source};
 use understudy_script::{By, Mode, Scenario, StepKind};
 use understudy_wire::{Args, Command, SentCommand};
-pub use vehicle::Vehicle;
+pub use vehicle::{Vehicle, Version};
 
 use crate::device_file::DeviceFile;
 

@@ -22,7 +22,11 @@ pub struct Bench {
 
 impl Bench {
     pub fn new(profile: &str) -> Self {
-        Self::start(RobotProfile::load(profile).unwrap(), TempDir::new().unwrap(), 0)
+        Self::with(RobotProfile::load(profile).unwrap())
+    }
+
+    pub fn with(profile: RobotProfile) -> Self {
+        Self::start(profile, TempDir::new().unwrap(), 0)
     }
 
     fn start(profile: RobotProfile, folder: TempDir, second: u32) -> Self {

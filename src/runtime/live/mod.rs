@@ -10,7 +10,7 @@ mod step;
 use std::time::Duration;
 
 use anyhow::Result;
-use tokio::sync::mpsc;
+use tokio::sync::{mpsc, watch};
 use tokio::time::{Interval, MissedTickBehavior, interval, sleep};
 use understudy_visit::{ALLERGY_HOLD, Effect, Input};
 use understudy_wire::OrderState;
@@ -27,6 +27,7 @@ use super::site::Site;
 use super::sound::{Cue, Sound};
 use crate::journal::Journal;
 use crate::mqtt::Broker;
+use crate::robot::Durations;
 use crate::web::{self, Feed};
 
 const METRICS_PERIOD: Duration = Duration::from_secs(10);
@@ -55,7 +56,14 @@ pub struct Live {
 }
 
 impl Live {
-    pub(super) fn start(site: Site, kiosk: &Kiosk, sound: Sound, broker: &Broker, journal: Journal) -> Result<Self> {
+    pub(super) fn start(
+        site: Site,
+        kiosk: &Kiosk,
+        sound: Sound,
+        broker: &Broker,
+        journal: Journal,
+        actions: watch::Sender<Durations>,
+    ) -> Result<Self> {
         let requests = requests::Requests::recall(&journal)?;
         let Recovery { clock, outstanding, hold, mut recorder, fresh, resumed } = recover(journal, kiosk, &site)?;
         let dispatch = Dispatch::connect(broker, site, outstanding, hold, &recorder.journal, clock.now())?;
@@ -65,7 +73,7 @@ impl Live {
         let mut live = Self {
             reports: report::Reports::new(report::screen(&fresh, &dispatch, &sound, &recorder)),
             kiosk: fresh,
-            reloading: Reloading::default(),
+            reloading: Reloading::new(actions),
             clock,
             recorder,
             dispatch,
@@ -134,6 +142,8 @@ impl Live {
                 Some(News::Input(input)) => self.tell(input),
                 Some(News::Request(message)) => self.answer_mqtt(&message),
                 Some(News::Connected) => self.report_afresh(),
+                // A fleet sends these by the thousand as it starts, and none changes anything before its deadline.
+                Some(News::Claim) => return Vec::new(),
                 None => {}
             },
             event = self.reloading.next_event() => self.follow_reload(event),

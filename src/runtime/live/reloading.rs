@@ -11,6 +11,7 @@ use understudy_visit::Input;
 
 use super::Live;
 use super::requests::Outcome;
+use crate::robot::Durations;
 use crate::runtime::Kiosk;
 
 const WATCH_PERIOD: Duration = Duration::from_millis(500);
@@ -19,30 +20,39 @@ const FAILED: &str = "reload-failed";
 /// Reads the menu and the scenario. It is run on a thread of its own.
 pub type Reload = Arc<dyn Fn() -> Result<Kiosk> + Send + Sync>;
 
-#[derive(Default)]
 pub struct Reloading {
     load: Option<Reload>,
     saves: Option<watch::Receiver<Vec<u8>>>,
-    under_way: JoinSet<Event>,
+    under_way: JoinSet<Result<Kiosk>>,
     /// Staff asked for the one that is under way.
-    is_asked_for: bool,
+    request: Option<Request>,
     /// What takes over between visits.
     pub next: Option<Kiosk>,
     /// It has the same menu and settings, so the open visit can go on with it.
     is_only_retaught: bool,
+    /// What a simulated robot can do.
+    actions: watch::Sender<Durations>,
+}
+
+struct Request {
+    id: Option<String>,
 }
 
 pub enum Event {
     Saved,
-    /// With the id of the request, if staff made one.
-    Loaded(Option<Option<String>>, Box<Result<Kiosk>>),
+    Loaded(Box<Result<Kiosk>>),
 }
 
 impl Reloading {
+    pub fn new(actions: watch::Sender<Durations>) -> Self {
+        let (load, saves, under_way, request, next, is_only_retaught) = Default::default();
+        Self { load, saves, under_way, request, next, is_only_retaught, actions }
+    }
+
     /// A save during a reload is seen after it.
     pub async fn next_event(&mut self) -> Event {
-        if let Some(Ok(loaded)) = self.under_way.join_next().await {
-            return loaded;
+        if let Some(loaded) = self.under_way.join_next().await {
+            return Event::Loaded(Box::new(loaded.unwrap_or_else(|panic| Err(panic.into()))));
         }
         if let Some(saves) = &mut self.saves
             && saves.changed().await.is_ok()
@@ -52,9 +62,9 @@ impl Reloading {
         std::future::pending().await
     }
 
-    fn begin(&mut self, request: Option<Option<String>>) -> Outcome {
+    fn begin(&mut self) -> Outcome {
         let load = self.load.clone().ok_or("this kiosk has no files to reload")?;
-        self.under_way.spawn_blocking(move || Event::Loaded(request, Box::new(load())));
+        self.under_way.spawn_blocking(move || load());
         Ok(())
     }
 }
@@ -78,18 +88,21 @@ impl Live {
     }
 
     /// A reload that is under way may have read the files too early, so this one takes its place.
-    pub(super) fn begin_reload(&mut self, request: Option<String>) -> Outcome {
-        if self.reloading.is_asked_for {
+    pub(super) fn begin_reload(&mut self, id: Option<String>) -> Outcome {
+        if self.reloading.request.is_some() {
             return Err("a reload is under way; try again when it is done".to_owned());
         }
         self.reloading.under_way.detach_all();
-        self.reloading.begin(Some(request)).inspect(|()| self.reloading.is_asked_for = true)
+        self.reloading.begin().map(|()| self.reloading.request = Some(Request { id }))
     }
 
     pub(super) fn follow_reload(&mut self, event: Event) {
-        let Event::Loaded(request, kiosk) = event else { return drop(self.reloading.begin(None)) };
+        let Event::Loaded(kiosk) = event else { return drop(self.reloading.begin()) };
+        if let Ok(kiosk) = &*kiosk {
+            self.reloading.actions.send_replace(self.dispatch.site.robot_profile.durations(kiosk.scenario()));
+        }
         let outcome = kiosk.map(|kiosk| self.reloading.next = Some(kiosk)).map_err(|error| format!("{error:#}"));
-        self.reloading.is_asked_for = false;
+        let request = self.reloading.request.take();
         self.reloading.is_only_retaught = self.reloading.next.as_ref().is_some_and(|it| it.is_retaught(&self.kiosk));
         self.take_over_from_reload();
         self.take_over_teaching();
@@ -101,9 +114,9 @@ impl Live {
             }
             _ => {}
         }
-        if let Some(request) = request {
-            request.iter().for_each(|id| self.requests.answered.insert(id, outcome.clone()));
-            self.answer(request, outcome);
+        if let Some(Request { id }) = request {
+            id.iter().for_each(|id| self.requests.answered.insert(id, outcome.clone()));
+            self.answer(id, outcome);
         }
     }
 
