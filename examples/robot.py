@@ -9,55 +9,91 @@ import sqlite3
 import time
 import uuid
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, NamedTuple, Protocol
 
+import paho.mqtt
 from paho.mqtt.client import Client, MQTTMessage
-from paho.mqtt.enums import CallbackAPIVersion
 
 Json = dict[str, Any]
 HEARTBEAT_SECONDS = 10
+UNDER_WAY = ("running", "blocked")
+
+
+class Progress(NamedTuple):
+    state: str
+    reason: str | None = None
+    values: Json | None = None
+
+
+class Body(Protocol):
+    """What moves. No method may block, or a stop would have to wait."""
+
+    def refusal(self, action: str, args: Json) -> str | None:
+        """Why it could never do this."""
+
+    def start(self, action: str, args: Json) -> None: ...
+
+    def progress(self) -> Progress:
+        """Of the action that was started: running, blocked, finished, failed, or cancelled once an abort has worked."""
+
+    def hold(self, held: bool) -> bool:
+        """Called all the time. Gives whether it stands still when held, and is free when not."""
+
+    def abort(self) -> None: ...
 
 
 class Motors:
-    """Pretends to move. No method may block, or a stop would have to wait."""
+    """A `Body` that pretends to move."""
 
     ACTIONS = ("go", "fetch", "bring")
 
     def __init__(self, seconds: float) -> None:
-        self.seconds, self.left, self.held, self.clock = seconds, 0.0, False, time.monotonic()
+        self.seconds, self.left, self.held, self.aborted, self.clock = seconds, 0.0, False, False, time.monotonic()
+
+    def refusal(self, action: str, args: Json) -> str | None:
+        return None if action in self.ACTIONS else f"no action {action}"
 
     def start(self, action: str, args: Json) -> None:
         print(json.dumps({"action": action, "args": args}), flush=True)
-        self.left, self.clock = self.seconds, time.monotonic()
+        self.left, self.aborted, self.clock = self.seconds, False, time.monotonic()
 
-    def is_busy(self) -> bool:
+    def progress(self) -> Progress:
         before, self.clock = self.clock, time.monotonic()
         self.left -= 0 if self.held else self.clock - before
-        return self.left > 0
+        return Progress("cancelled" if self.aborted else "running" if self.left > 0 else "finished")
 
-    def hold(self, held: bool) -> None:
+    def hold(self, held: bool) -> bool:
         self.held = held
+        return True
 
     def abort(self) -> None:
-        self.left = 0
+        self.aborted = True
 
 
 class Robot:
-    def __init__(self, name: str, store: sqlite3.Connection, motors: Motors) -> None:
-        self.root, self.store, self.motors = f"understudy/{name}/", store, motors
+    """Keeps the rules: one command at a time, each once, none while held or after its expiry."""
+
+    def __init__(self, name: str, store: sqlite3.Connection, body: Body) -> None:
+        self.root, self.store, self.body = f"understudy/{name}/", store, body
         self.instance = uuid.uuid4().hex
         self.current: str | None = None
+        self.unanswered_hold: str | None = None
         self.in_touch = False
-        self.client = Client(CallbackAPIVersion.VERSION2)
+        # Debian and Ubuntu have paho 1, which takes no such argument.
+        is_paho_1 = paho.mqtt.__version__.startswith("1.")
+        self.client = Client() if is_paho_1 else Client(paho.mqtt.enums.CallbackAPIVersion.VERSION2)
         self.client.will_set(self.root + "status", self.status(online=False), qos=1, retain=True)
         self.client.on_connect = self.on_connect
         self.client.on_message = self.on_message
         store.executescript("""
             CREATE TABLE IF NOT EXISTS commands (id TEXT PRIMARY KEY, state, reason, action, args, expires);
-            UPDATE commands SET state = 'failed', reason = 'the robot restarted' WHERE state = 'running';
+            CREATE TABLE IF NOT EXISTS found (id TEXT PRIMARY KEY, json);
             CREATE TABLE IF NOT EXISTS hold AS SELECT 0 AS held;
         """)
-        motors.hold(bool(store.execute("SELECT held FROM hold").fetchone()[0]))
+        restarted = "UPDATE commands SET state = 'failed', reason = 'the robot restarted' WHERE state IN (?, ?)"
+        if store.execute(restarted, UNDER_WAY).rowcount:
+            body.abort()
+        self.held = bool(store.execute("SELECT held FROM hold").fetchone()[0])
 
     def status(self, online: bool) -> str:
         now = datetime.now(UTC).isoformat(timespec="seconds")
@@ -66,13 +102,16 @@ class Robot:
     def announce(self) -> None:
         self.client.publish(self.root + "status", self.status(online=True), qos=1, retain=True)
 
-    def answer(self, key: str, state: str, reason: str | None = None) -> None:
-        self.client.publish(self.root + "results", json.dumps({"id": key, "state": state, "reason": reason}), qos=1)
+    def answer(self, key: str, progress: Progress) -> None:
+        result = {"id": key, "state": progress.state, "reason": progress.reason, "values": progress.values or {}}
+        self.client.publish(self.root + "results", json.dumps(result), qos=1)
 
-    def report(self, key: str, state: str, reason: str | None = None) -> None:
+    def report(self, key: str, progress: Progress) -> None:
         """On the disk first, and only then said or done."""
-        self.store.execute("UPDATE commands SET state = ?, reason = ? WHERE id = ?", (state, reason, key))
-        self.answer(key, state, reason)
+        if progress.values:
+            self.store.execute("REPLACE INTO found VALUES (?, ?)", (key, json.dumps(progress.values)))
+        self.store.execute("UPDATE commands SET state = ?, reason = ? WHERE id = ?", (*progress[:2], key))
+        self.answer(key, progress)
 
     def on_connect(self, *_: object) -> None:
         self.client.subscribe([(self.root + topic, 1) for topic in ("hold", "commands/cancel", "commands")])
@@ -89,20 +128,20 @@ class Robot:
             logging.warning("ignored a message on %s: %r", message.topic, error)
 
     def on_hold(self, hold: Json) -> None:
-        self.motors.hold(bool(hold["held"]))
-        self.store.execute("UPDATE hold SET held = ?", (self.motors.held,))
-        self.answer(str(hold.get("id", "")), "finished")
+        self.held, self.unanswered_hold = bool(hold["held"]), str(hold.get("id", ""))
+        self.body.hold(self.held)
+        self.store.execute("UPDATE hold SET held = ?", (self.held,))
 
     def on_command(self, command: Json) -> None:
-        key, action = str(command["id"]), str(command["action"])
-        state, reason = ("accepted", None) if action in Motors.ACTIONS else ("failed", f"no action {action}")
+        key, action, args = str(command["id"]), str(command["action"]), dict(command.get("args", {}))
+        refusal = self.body.refusal(action, args)
         expires = datetime.fromisoformat(command["expires_at"]).timestamp()
         self.store.execute(
             "INSERT INTO commands VALUES (?, ?, ?, ?, ?, ?) "
             "ON CONFLICT DO UPDATE SET expires = excluded.expires WHERE expires < excluded.expires",
-            (key, state, reason, action, json.dumps(command.get("args", {})), expires),
+            (key, "failed" if refusal else "accepted", refusal, action, json.dumps(args), expires),
         )
-        self.answer(key, *self.latest(key))
+        self.answer(key, self.latest(key))
         # A retained hold comes before any command, so from here on we know whether we may move.
         self.in_touch = True
 
@@ -111,27 +150,30 @@ class Robot:
         # The command itself may be on its way still.
         self.store.execute("INSERT OR IGNORE INTO commands (id, state) VALUES (?, 'cancelled')", (key,))
         if key == self.current:
-            self.motors.abort()
-            self.current = None
-        state, reason = self.latest(key)
-        self.report(key, "cancelled" if state in ("accepted", "running") else state, reason)
+            self.body.abort()
+        latest = self.latest(key)
+        self.report(key, Progress("cancelled") if latest.state == "accepted" else latest)
 
-    def latest(self, key: str) -> tuple[str, str | None]:
-        state, reason = self.store.execute("SELECT state, reason FROM commands WHERE id = ?", (key,)).fetchone()
-        return state, reason
+    def latest(self, key: str) -> Progress:
+        query = "SELECT state, reason, json FROM commands LEFT JOIN found USING (id) WHERE id = ?"
+        state, reason, values = self.store.execute(query, (key,)).fetchone()
+        return Progress(state, reason, values and json.loads(values))
 
     def work(self) -> None:
-        if self.current is not None and not self.motors.is_busy():
-            self.report(self.current, "finished")
-            self.current = None
+        if self.body.hold(self.held) and self.unanswered_hold is not None:
+            self.answer(self.unanswered_hold, Progress("finished"))
+            self.unanswered_hold = None
+        if self.current is not None and (progress := self.body.progress()) != self.latest(self.current):
+            self.report(self.current, progress)
+            self.current = self.current if progress.state in UNDER_WAY else None
         waiting = "SELECT id, action, args, expires FROM commands WHERE state = 'accepted' ORDER BY rowid"
         for key, action, args, expires in self.store.execute(waiting).fetchall():
             if expires < time.time():
-                self.report(key, "expired", "too late to start")
-            elif self.current is None and self.in_touch and not self.motors.held:
-                self.report(key, "running")
+                self.report(key, Progress("expired", "too late to start"))
+            elif self.current is None and self.in_touch and not self.held:
+                self.report(key, Progress("running"))
                 self.current = key
-                self.motors.start(action, json.loads(args))
+                self.body.start(action, json.loads(args))
 
     def run(self, host: str, port: int) -> None:
         self.client.connect_async(host, port, keepalive=HEARTBEAT_SECONDS)

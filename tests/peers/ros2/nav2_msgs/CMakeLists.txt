@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.20)
+project(nav2_msgs)
+find_package(ament_cmake REQUIRED)
+find_package(geometry_msgs REQUIRED)
+find_package(rosidl_default_generators REQUIRED)
+rosidl_generate_interfaces(nav2_msgs action/NavigateToPose.action action/Wait.action action/Grip.action DEPENDENCIES geometry_msgs)
+ament_package()
