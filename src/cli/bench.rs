@@ -43,6 +43,9 @@ pub struct Args {
     /// A broker for the fleet part, which leaves retained messages there; never a shop's own [default: an embedded one]
     #[arg(long, value_name = "URL")]
     broker: Option<BrokerAddress>,
+    /// The sizes of fleet to try
+    #[arg(long, value_name = "N", value_delimiter = ',', default_value = "100,1000", value_parser = clap::value_parser!(u32).range(1..=2000))]
+    kiosks: Vec<u32>,
     /// A folder with dialogues.jsonl and fields.csv, for the roles part [default: the reception desk]
     #[arg(long, value_name = "DIR")]
     dialogues: Option<PathBuf>,

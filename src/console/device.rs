@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use serde::Serialize;
 use ts_rs::TS;
-use understudy_wire::{CommandResult, CommandState, Dish, KioskState, Status};
+use understudy_wire::{Channel, CommandResult, CommandState, Dish, KioskState, Status};
 
 use super::book::Book;
 use super::counter::Counter;
@@ -28,6 +28,9 @@ pub struct Device {
     /// Our clock and its own, at one moment.
     #[serde(skip)]
     clocks: Option<(Millis, Timestamp)>,
+    /// Since the console last connected.
+    #[serde(skip)]
+    pub heard_on: Vec<Channel>,
     #[serde(skip)]
     pub book: Book,
     #[serde(skip)]

@@ -28,6 +28,8 @@ use crate::mqtt::{Broker, Channel, DeviceId, Link, LinkEvent, Received};
 const REDRAW: Duration = Duration::from_millis(150);
 const CHORES: Duration = Duration::from_secs(2);
 const QUEUE: usize = 1024;
+/// Few enough for a broker to queue.
+const FETCHED_AT_ONCE: usize = 200;
 
 /// `status` comes first, so that a kiosk's clock is known before its retained orders are given their ages.
 const CHANNELS: [Channel; 12] = {
@@ -155,6 +157,7 @@ impl Hub {
                 _ = redraw.tick(), if !self.fleet.changed.is_empty() => self.redraw(),
                 event = self.link.next() => match event {
                     LinkEvent::Connected => {
+                        self.fleet.devices.values_mut().for_each(|device| device.heard_on.clear());
                         self.repeat_stops();
                         self.publish_stock();
                         self.fleet.set_connected(self.now(), true);
@@ -196,6 +199,8 @@ impl Hub {
             self.link.publish(&id.topic(Channel::OrderStatus), &report);
         }
         if let Some(device) = self.fleet.devices.get_mut(id) {
+            let channel = received.topic.channel;
+            device.heard_on.extend((!device.heard_on.contains(&channel)).then_some(channel));
             device.book.arrivals.drain(..).for_each(|order| on_order(id, &order.0));
         }
     }
@@ -260,6 +265,7 @@ impl Hub {
 
     fn do_chores(&mut self) {
         self.repeat_stops();
+        self.fetch_what_was_dropped();
         self.fleet.expire(self.now());
         self.fleet.changed.insert(Section::Figures);
         for (id, device) in
@@ -273,6 +279,19 @@ impl Hub {
                 .for_each(|status| self.link.publish(&id.topic(Channel::PaymentStatus), status));
         }
         self.store();
+    }
+
+    /// A broker queues only so much for a client, by default 1,000 messages in Mosquitto, and drops the rest of what a
+    /// large fleet has retained. A kiosk that is idle would never say it again.
+    fn fetch_what_was_dropped(&self) {
+        let kiosks = self.fleet.devices.iter().filter(|(_, it)| it.online && it.kind == DeviceKind::Kiosk.to_string());
+        let missing = kiosks.flat_map(|(id, device)| {
+            [Channel::State, Channel::Menu]
+                .into_iter()
+                .filter(|it| !device.heard_on.contains(it))
+                .map(|it| id.topic(it))
+        });
+        missing.take(FETCHED_AT_ONCE).for_each(|topic| self.link.fetch(&topic));
     }
 
     /// Kiosks merge it with their own, so an old copy undoes nothing.

@@ -202,11 +202,8 @@ fn joined(parts: impl IntoIterator<Item = Option<String>>, between: &str) -> Str
     parts.into_iter().flatten().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(between)
 }
 
-/// Spells out whatever could move the cursor, start an escape sequence, forge a line or turn the text around.
 fn harmless(text: &str) -> String {
-    let is_risky = |it: char| {
-        it.is_control()
-            || matches!(it, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-    };
-    text.chars().map(|it| if is_risky(it) { it.escape_default().to_string() } else { it.to_string() }).collect()
+    text.chars()
+        .map(|it| if understudy_problem::is_disruptive(it) { it.escape_default().to_string() } else { it.to_string() })
+        .collect()
 }

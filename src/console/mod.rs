@@ -43,7 +43,7 @@ type Millis = i64;
 
 /// Three missed heartbeats, and some slack.
 const LONGEST_SILENCE: Millis = 35_000;
-const MOST_DEVICES: usize = 1000;
+const MOST_DEVICES: usize = 2500;
 
 /// A text that a payload lacks is read as an empty one.
 fn non_empty(text: &str) -> Option<String> {

@@ -29,7 +29,7 @@ use crate::web::{self, Server};
 pub static PAGE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/src/console/page");
 
 /// Enough to name every device of a full fleet.
-const LARGEST_MESSAGE: usize = 128 * 1024;
+const LARGEST_MESSAGE: usize = 256 * 1024;
 /// A page is sent an update at least this often, since it treats a long silence as a dead link.
 const PULSE: Duration = Duration::from_secs(2);
 /// A page that takes nothing for this long has gone to sleep, and will connect again.

@@ -125,6 +125,12 @@ impl Link {
         self.sender.send(Publish { retain: true, ..Publish::new(topic.to_string(), QoS::AtLeastOnce, "") });
     }
 
+    /// Has the broker send what it retains on a topic once more.
+    pub fn fetch(&self, topic: &Topic) {
+        _ = self.sender.client.try_subscribe(topic.to_string(), QoS::AtLeastOnce);
+        _ = self.sender.client.try_unsubscribe(topic.to_string());
+    }
+
     /// Says again that the device is online.
     pub fn announce(&self) {
         self.sender.announce();
@@ -225,7 +231,7 @@ impl Driver {
                     self.connection.pending = VecDeque::from([Subscribe::new_many(filters).into()]);
                     None
                 }
-                Ok(Event::Incoming(Packet::SubAck(answer))) => {
+                Ok(Event::Incoming(Packet::SubAck(answer))) if !self.sender.connected.load(Ordering::SeqCst) => {
                     if answer.return_codes.contains(&SubscribeReasonCode::Failure) {
                         tracing::warn!("the broker refused one of {:?}; check its access rules", self.filters);
                     }

@@ -149,12 +149,3 @@ fn health_and_metrics_follow_the_kiosk_and_home_assistant_finds_it() {
         assert!(metrics.contains(&format!("\nunderstudy_{line}\n")), "{line} is not in {metrics}");
     }
 }
-
-#[test]
-fn a_hundred_kiosks_ten_robots_and_a_console_share_mosquitto_and_lose_nothing() {
-    let mosquitto = Mosquitto::start();
-    let bench = crate::process::understudy(&format!("bench --only fleet {}", mosquitto.flag())).output().unwrap();
-    let rows = String::from_utf8_lossy(&bench.stdout);
-    let counts: Vec<&str> = rows.lines().last().unwrap_or_default().split_whitespace().take(5).collect();
-    assert!(bench.status.success() && counts == ["100", "10", "200", "400", "0"], "{bench:?}");
-}

@@ -204,16 +204,25 @@ fn a_visit_whose_state_cannot_be_read_is_reported_and_its_order_still_goes_out()
 }
 
 #[test]
-fn two_kiosks_with_one_id_are_both_named() {
+fn two_kiosks_with_one_id_are_both_named_and_give_out_different_numbers() {
     let mosquitto = Mosquitto::start();
     let mut mqtt = Watcher::connect(mosquitto.port);
     let mut start = || {
-        let kiosk = Kiosk::start(&format!("{} --scenario counter", mosquitto.flag()));
+        let kiosk = Kiosk::start(&format!("{} --scenario counter --sure 1", mosquitto.flag()));
         (kiosk, mqtt.next("kiosk/status")["instance"].as_str().unwrap().to_owned())
     };
-    let ((_first, one), (_second, two)) = (start(), start());
+    let ((first, one), (second, two)) = (start(), start());
     for _ in 0..2 {
         let text = mqtt.expect("kiosk/alerts", |alert| alert["kind"] == "duplicate-id")["text"].to_string();
         assert!(text.contains(&one) && text.contains(&two), "{text}");
     }
+    mqtt.expect("kiosk/numbers", |claim| claim["block"] == 1);
+    for (kiosk, is_second) in [(&first, false), (&second, true)] {
+        let mut page = crate::browser::Browser::open(&kiosk.screen);
+        page.type_in(if is_second { "An espresso, please" } else { "Two espressos, please" });
+        page.tap(".option.best:has-text('espresso')");
+        page.tap(".option:has-text('Sends the order')");
+    }
+    let one = mqtt.next("kiosk/orders");
+    assert_ne!(one["number"], mqtt.expect("kiosk/orders", |other| other["id"] != one["id"])["number"]);
 }

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use serde_json::{Value, json};
 use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep_until};
@@ -17,27 +18,32 @@ use super::{Args, percentile};
 use crate::console::{Hub, Keeping};
 use crate::journal::Journal;
 use crate::mqtt::{Broker, Channel, DeviceId, Link, LinkEvent, Login, Received, random_id, start_embedded_broker};
-use crate::robot::{RobotProfile, SimulatedRobot};
+use crate::robot::{Durations, RobotProfile, SimulatedRobot};
 use crate::runtime::{Kiosk, KitchenChoice, RobotChoice, Site, Sound};
 
-const SIZES: [usize; 2] = [10, 100];
-const KIOSKS_TO_A_ROBOT: usize = 10;
-const VISITS: usize = 2;
+const KIOSKS_TO_A_ROBOT: u32 = 20;
+/// A guest comes to one of the kiosks this often, whatever the fleet's size, since one machine does the work of all.
+const BETWEEN_GUESTS: Duration = Duration::from_millis(60);
 /// A guest answers within this time, which is far faster than a person would.
 const THINKING_MS: u64 = 2000;
+/// For the last claims to reach every kiosk.
+const LEAD_IN: Duration = Duration::from_secs(3);
 const PATIENCE: Duration = Duration::from_secs(60);
 
 pub fn report(args: &Args, out: &mut impl Write) -> Result<()> {
     let kiosk = args.scenario.open()?;
+    // Each kiosk has a socket, and many systems allow 1,024 unless asked for more.
+    let files = getrlimit(Resource::Nofile);
+    setrlimit(Resource::Nofile, Rlimit { current: files.maximum, ..files })?;
     let embedded = || start_embedded_broker(None, Some(0), &Login::default());
     let broker = args.broker.clone().map_or_else(embedded, |address| Broker::new(address, &Login::default()))?;
     writeln!(out, "\nA fleet in one process, with a console, on {}. Delays are in ms.", broker.address)?;
     writeln!(out, "kiosks robots orders commands lost | words to options  p95 | yes to kitchen  p95")?;
-    for size in SIZES {
+    for &size in &args.kiosks {
         // A runtime of its own takes the whole fleet with it when it ends.
         let shift = tokio::runtime::Runtime::new()?.block_on(run(&kiosk, &broker, size))?;
         let ms = |delays: &[Duration], percent| percentile(delays.iter().copied(), percent).as_secs_f64() * 1e3;
-        let (robots, orders, commands) = (size / KIOSKS_TO_A_ROBOT, shift.placed, shift.commands.len());
+        let (robots, orders, commands) = (size.div_ceil(KIOSKS_TO_A_ROBOT), shift.placed, shift.commands.len());
         write!(out, "{size:6} {robots:6} {orders:6} {commands:8} {:4}", shift.lost())?;
         write!(out, " | {:16.1} {:4.0}", ms(&shift.to_options, 50), ms(&shift.to_options, 95))?;
         writeln!(out, " | {:14.1} {:4.0}", ms(&shift.to_kitchen, 50), ms(&shift.to_kitchen, 95))?;
@@ -46,7 +52,7 @@ pub fn report(args: &Args, out: &mut impl Write) -> Result<()> {
     Ok(())
 }
 
-async fn run(kiosk: &Kiosk, broker: &Broker, size: usize) -> Result<Shift> {
+async fn run(kiosk: &Kiosk, broker: &Broker, size: u32) -> Result<Shift> {
     let (menu, batch) = (kiosk.menu(), &random_id()[..6]);
     let is_simple = |line: &Line| menu.item(line.item).available && menu.open_choice(line).is_none();
     let line = menu.item_ids().map(Line::of).find(is_simple).context("the menu has nothing that needs no choice")?;
@@ -54,20 +60,20 @@ async fn run(kiosk: &Kiosk, broker: &Broker, size: usize) -> Result<Shift> {
     let mut shift = Shift { words: format!("{}, please.", phrase::line(menu, &line)), last_stage, ..Shift::default() };
 
     let (mut tasks, at_console) = (JoinSet::new(), Arc::clone(&shift.at_console));
-    let id = |kind, index: usize| format!("bench-{batch}-{kind}-{index}").parse::<DeviceId>();
+    let id = |kind, index: u32| format!("bench-{batch}-{kind}-{index}").parse::<DeviceId>();
     let hub = Hub::connect(broker, &id("console", 0)?, Keeping::default());
     tasks.spawn(hub.run(move |_, order| _ = at_console.lock().map(|mut seen| seen.insert(order.to_owned()))));
-    let channels = [Channel::Turns, Channel::State, Channel::Orders, Channel::Results];
+    let channels = [Channel::Turns, Channel::State, Channel::Orders, Channel::Results, Channel::Numbers];
     let mut link = Link::open_unseen(broker, channels.map(Channel::of_everyone).into());
-    for robot in 0..size / KIOSKS_TO_A_ROBOT {
+    for robot in 0..size.div_ceil(KIOSKS_TO_A_ROBOT) {
         let actions = RobotProfile::default().durations(kiosk.scenario());
-        let at_once = actions.into_keys().map(|action| (action, Duration::ZERO)).collect();
-        tasks.spawn(SimulatedRobot::connect(broker, id("robot", robot)?, at_once).run(|_| {}));
+        let at_once: Durations = actions.into_keys().map(|action| (action, Duration::ZERO)).collect();
+        tasks.spawn(SimulatedRobot::connect(broker, id("robot", robot)?, move || at_once.clone()).run(|_| {}));
     }
     for index in 0..size {
         let (own, robot) = (id("kiosk", index)?, RobotChoice::Real(id("robot", index / KIOSKS_TO_A_ROBOT)?));
         let site = Site { robot, kitchen: KitchenChoice::External, ..Site::simulated(own.clone(), kiosk) };
-        let kiosk = kiosk.at(&Opening::new(index as u64, fastrand::u64(..)));
+        let kiosk = kiosk.at(&Opening::new(index.into(), fastrand::u64(..)));
         let mut live = site.open(&kiosk, Sound::none(), broker, Journal::in_memory()?)?;
         tasks.spawn(async move {
             loop {
@@ -78,7 +84,7 @@ async fn run(kiosk: &Kiosk, broker: &Broker, size: usize) -> Result<Shift> {
     }
 
     let mut heard = Instant::now();
-    while (shift.guests.values().any(|guest| guest.visits < VISITS) || shift.lost() > 0) && heard.elapsed() < PATIENCE {
+    while (shift.guests.values().any(|guest| !guest.is_served) || shift.lost() > 0) && heard.elapsed() < PATIENCE {
         let due = shift.guests.values().filter_map(|guest| guest.due).min();
         tokio::select! {
             event = link.next() => if let LinkEvent::Received(message) = event {
@@ -87,18 +93,20 @@ async fn run(kiosk: &Kiosk, broker: &Broker, size: usize) -> Result<Shift> {
             () = sleep_until(due.unwrap_or(heard + PATIENCE)) => shift.speak(&link),
         }
     }
-    ensure!(shift.guests.values().all(|guest| guest.visits == VISITS), "some guests were never served");
+    ensure!(shift.guests.values().all(|guest| guest.is_served), "some guests were never served");
     Ok(shift)
 }
 
-/// Says the order, takes the first option, says yes, takes the first option, and leaves when served.
+/// Says the order, takes the first option, says yes, takes the first option, and pays and leaves when served.
 #[derive(Default)]
 struct Guest {
     step: usize,
     due: Option<Instant>,
     sent: Option<Instant>,
-    visits: usize,
-    served_in: Value,
+    order: Value,
+    is_served: bool,
+    /// The hundred pick-up numbers that their kiosk claims.
+    block: Option<u64>,
 }
 
 /// The guests, the kitchen, and all that they have seen.
@@ -109,6 +117,7 @@ struct Shift {
     guests: BTreeMap<DeviceId, Guest>,
     to_options: Vec<Duration>,
     to_kitchen: Vec<Duration>,
+    has_opened: bool,
     placed: usize,
     at_kitchen: BTreeSet<String>,
     at_console: Arc<Mutex<BTreeSet<String>>>,
@@ -121,6 +130,16 @@ impl Shift {
     fn lost(&self) -> usize {
         let unseen = self.at_console.lock().map_or(self.placed, |seen| self.at_kitchen.difference(&seen).count());
         self.placed.abs_diff(self.at_kitchen.len()) + unseen + self.commands.difference(&self.finished).count()
+    }
+
+    fn open_once_numbers_are_shared_out(&mut self) {
+        let blocks = || self.guests.values().filter_map(|guest| guest.block).collect::<BTreeSet<_>>();
+        if !self.has_opened && blocks().len() == self.guests.len() {
+            self.has_opened = true;
+            for (turn, guest) in (0..).zip(self.guests.values_mut()) {
+                guest.due = Some(Instant::now() + LEAD_IN + BETWEEN_GUESTS * turn);
+            }
+        }
     }
 
     fn speak(&mut self, link: &Link) {
@@ -147,6 +166,7 @@ impl Shift {
         match message.topic.channel {
             Channel::Orders => {
                 link.publish(&from.topic(Channel::OrderStatus), &json!({"id": payload["id"], "state": "ready"}));
+                guest.order = payload["id"].clone();
                 self.at_kitchen.extend(id_of(&payload));
                 self.numbers.extend(payload["number"].as_u64());
                 self.to_kitchen.extend(guest.sent.take().map(|sent| sent.elapsed()));
@@ -160,15 +180,14 @@ impl Shift {
                     guest.due = after_thought;
                 }
             }
-            _ if payload["view"]["order"][0]["stage"] == *self.last_stage
-                && guest.served_in != payload["view"]["visit"] =>
-            {
-                link.publish(&from.topic(Channel::Input), &json!({"reset": true}));
-                (guest.step, guest.visits, guest.served_in) = (0, guest.visits + 1, payload["view"]["visit"].clone());
+            Channel::Numbers => {
+                guest.block = payload["block"].as_u64();
+                self.open_once_numbers_are_shared_out();
             }
-            _ if guest.step == 0 && guest.visits < VISITS && payload["view"]["started"] == false => {
-                // The first guests give the kiosks time to share out their pick-up numbers.
-                guest.due = guest.due.or(after_thought.map(|due| due + Duration::from_secs(3)));
+            _ if payload["view"]["order"][0]["stage"] == *self.last_stage && !guest.is_served => {
+                link.publish(&from.topic(Channel::OrderStatus), &json!({"id": guest.order, "state": "paid"}));
+                link.publish(&from.topic(Channel::Input), &json!({"reset": true}));
+                guest.is_served = true;
             }
             _ => {}
         }

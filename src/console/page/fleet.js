@@ -1,6 +1,6 @@
 // What the console has told this page, and what follows from it.
 
-/** @import { Availability, Device, Figures, Remark, ShownTab, Ticket, Update } from "./types.js" */
+/** @import { Availability, Device, Figures, KioskSummary, Remark, ShownTab, Ticket, Update } from "./types.js" */
 
 export const fleet = {
   /** Whether the page reaches the console, and whether that reaches the broker; null before the first attempt. */
@@ -15,6 +15,10 @@ export const fleet = {
 };
 
 let clockOffset = 0;
+
+/** Worked out once for each update, since a large fleet has many kiosks and every view asks for them. */
+let sortedKiosks = /** @type {{ id: string, device: Device, kiosk: KioskSummary }[]} */ ([]);
+let kiosksAtPlace = /** @type {Map<string, number>} */ (new Map());
 
 /** The console's clock. */
 export const now = () => performance.now() + clockOffset;
@@ -34,6 +38,10 @@ export function apply(update) {
     if (change.kind === "tabs") put(fleet.tabs, change.id, change.value);
     if (change.kind === "talk") put(fleet.talks, change.id, change.value);
   }
+  const all = [...fleet.devices].flatMap(([id, device]) => (device.kiosk ? [{ id, device, kiosk: device.kiosk }] : []));
+  sortedKiosks = all.sort((one, other) => byName(one.id, other.id));
+  kiosksAtPlace = new Map();
+  for (const { kiosk } of all) kiosksAtPlace.set(kiosk.place, (kiosksAtPlace.get(kiosk.place) ?? 0) + 1);
 }
 
 /**
@@ -53,10 +61,7 @@ export const isLive = () => fleet.linked === true && fleet.connected === true;
 /** Puts "table 2" before "table 10". */
 export const byName = new Intl.Collator("en", { numeric: true }).compare;
 
-export function kiosks() {
-  const all = [...fleet.devices].flatMap(([id, device]) => (device.kiosk ? [{ id, device, kiosk: device.kiosk }] : []));
-  return all.sort((one, other) => byName(one.id, other.id));
-}
+export const kiosks = () => sortedKiosks;
 
 export const onlineKiosks = () => kiosks().flatMap(({ id, device }) => (device.online ? [id] : []));
 
@@ -67,8 +72,7 @@ export const onlineKiosks = () => kiosks().flatMap(({ id, device }) => (device.o
 export function nameOf(id) {
   const place = fleet.devices.get(id)?.kiosk?.place;
   if (!place) return id;
-  const isShared = [...fleet.devices].some(([other, device]) => other !== id && device.kiosk?.place === place);
-  return isShared ? `${place} (${id})` : place;
+  return kiosksAtPlace.get(place) === 1 ? place : `${place} (${id})`;
 }
 
 /**

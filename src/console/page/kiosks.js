@@ -3,13 +3,14 @@
 /** @import { KioskSummary } from "./types.js" */
 
 import { showConversation } from "./conversation.js";
-import { byId, chip, element, when } from "./dom.js";
+import { byId, chip, element, setText, when } from "./dom.js";
 import { byName, fleet, kiosks, presenceOf } from "./fleet.js";
 import { forgetButton } from "./forget.js";
 import { counted, presenceLabel, showList } from "./parts.js";
 
 /** More than this many get a search box. */
 const FEW = 12;
+const MOST_CARDS = 120;
 
 /** @type {string | undefined} */
 let chosen;
@@ -24,6 +25,12 @@ export function showKiosks() {
   chosen = current?.id;
 
   const found = all.filter(({ id, kiosk }) => `${id} ${kiosk.place}`.toLowerCase().includes(wanted));
+  if (found.length > MOST_CARDS) {
+    const isOdd = (/** @type {(typeof found)[number]} */ it) => !it.device.online || oddities(it.kiosk).length > 0;
+    found.sort((one, other) => Number(isOdd(other)) - Number(isOdd(one)));
+  }
+  const unshown = found.splice(MOST_CARDS).length;
+  setText("unshown", unshown > 0 ? `${counted(unshown, "more kiosk")}. Find one by its place or id.` : null);
   const cards = found.map(({ id, device, kiosk }) => {
     const presence = presenceOf(device);
     const words = kiosk.serving ? (kiosk.heard ? `“${kiosk.heard}”` : kiosk.said) : "No guest";

@@ -20,6 +20,8 @@ pub enum News {
     Request(Received),
     /// The word of a kitchen, a till or a printer.
     Report(Received),
+    /// A kiosk's claim to pick-up numbers.
+    Claim,
 }
 
 impl Dispatch {
@@ -46,6 +48,10 @@ impl Dispatch {
                 }
                 self.hold.hear(now, &message.read()?, message.retained)
             }
+            Channel::Numbers => {
+                self.claims.hear(now, from.clone(), message.read()?, message.retained);
+                return Some(News::Claim);
+            }
             Channel::Observations => self.hear_observation(from, message.read()?),
             channel => {
                 match channel {
@@ -60,7 +66,6 @@ impl Dispatch {
                         self.outstanding.trade.terminal.hurry();
                         self.outstanding.trade.prints.hurry();
                     }
-                    Channel::Numbers => self.claims.hear(now, from.clone(), message.read()?),
                     Channel::Stock if self.stock.merge(&message.read()?) => self.publish_stock(),
                     _ => {}
                 }

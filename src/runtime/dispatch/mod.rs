@@ -80,10 +80,12 @@ impl Dispatch {
         let filters: BTreeSet<_> =
             topics.chain([Channel::Observations, Channel::Numbers].map(Channel::of_everyone)).collect();
         hold.reconnect(now);
+        let link = Link::open(broker, &site.id, DeviceKind::Kiosk, filters.into_iter().collect());
+        let claim = journal.record(Kind::Fact, CLAIM)?.unwrap_or_default();
         Ok(Self {
-            link: Link::open(broker, &site.id, DeviceKind::Kiosk, filters.into_iter().collect()),
             stock: journal.record(Kind::Fact, STOCK)?.unwrap_or_default(),
-            claims: Claims::new(site.id.clone(), journal.record(Kind::Fact, CLAIM)?.unwrap_or_default()),
+            claims: Claims::new(site.id.clone(), link.instance.clone(), claim),
+            link,
             robot: robot.map(|id| Robot { id, instance: None, clock: None, at_work_on: None }),
             site,
             outstanding,
