@@ -61,7 +61,7 @@ fn print_visit(
     out: &mut impl Write,
 ) -> Result<bool> {
     // Guests' words must not be able to command the terminal.
-    let mut print = |line: String| writeln!(out, "{}", line.replace(char::is_control, " "));
+    let mut print = |line: String| writeln!(out, "{}", line.replace(understudy_problem::is_disruptive, " "));
     print(heading(visit))?;
     let (entries, mut is_same) = (journal.inputs(visit)?, true);
     let start = entries.iter().flatten().next().map(|entry| entry.at).unwrap_or_default();

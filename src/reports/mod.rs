@@ -27,6 +27,6 @@ fn to_csv<const COLUMNS: usize>(header: [&str; COLUMNS], rows: Vec<[String; COLU
 
 /// A spreadsheet reads a cell that starts with anything but a letter as a formula, a number or a date if it can.
 fn as_text(words: &str) -> String {
-    let words = words.replace(char::is_control, " ");
+    let words = words.replace(understudy_problem::is_disruptive, " ");
     if words.chars().next().is_none_or(char::is_alphabetic) { words } else { format!("'{words}") }
 }

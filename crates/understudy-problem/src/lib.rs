@@ -40,6 +40,12 @@ impl Source {
     }
 }
 
+/// Whether a character could move a cursor, start an escape sequence, forge a line or turn the text after it around.
+pub fn is_disruptive(it: char) -> bool {
+    it.is_control()
+        || matches!(it, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
 /// One mistake, and what to do about it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Problem {

@@ -7,6 +7,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use understudy_orders::Ledger;
 use understudy_planner::memory::Recording;
+use understudy_problem::is_disruptive;
 use understudy_shop::Shop;
 use understudy_wire::{Hearing, Statement, VisitId};
 
@@ -127,7 +128,9 @@ impl Floor {
 
     pub(crate) fn take(&mut self, input: Input, embed: Embed) -> Result<(), Refusal> {
         match input {
-            Input::Say { words, may_proceed } => self.read(Hearing::typed(&words), false, may_proceed, embed),
+            Input::Say { words, may_proceed } => {
+                self.read(Hearing::typed(&words.replace(is_disruptive, " ")), false, may_proceed, embed);
+            }
             Input::SpeechStarted => (self.visit.clocks.guest_speaking, self.visit.clocks.was_read_over) = (true, false),
             Input::Heard(hearing) => self.read_heard(hearing, embed),
             Input::Choose { index, turn } => self.choose(index, turn)?,
