@@ -94,7 +94,9 @@ fn the_screen_waits_for_the_server_and_starts_the_browser_with_a_new_profile() {
     wait_until("the script has ended", || screen.0.try_wait().unwrap().is_some());
     let asked = std::fs::read_to_string(asked).unwrap();
     assert!(
-        asked.contains(" --kiosk ") && asked.contains(&format!("--user-data-dir={}/", folder.path().display())),
+        asked.starts_with("-s -- ")
+            && asked.contains(" --kiosk ")
+            && asked.contains(&format!("--user-data-dir={}/", folder.path().display())),
         "{asked}"
     );
 }
