@@ -1,15 +1,19 @@
 # `make run` starts the kiosk and `make test` tests it. Both install what is missing, and say what.
 # Everything is built in the release profile, so that Whisper and the other dependencies are built once.
 
-UNDERSTUDY := $(or $(CARGO_TARGET_DIR),target)/release/understudy
-PEERS := $(or $(CARGO_TARGET_DIR),target)/peers
-PYTHON_FILES := $(wildcard examples/*.py scripts/*.py)
+BUILT := $(abspath $(or $(CARGO_TARGET_DIR),target))
+UNDERSTUDY := $(BUILT)/release/understudy
+PEERS := $(BUILT)/peers
+PYTHON_SOURCE := $(wildcard examples/*.py scripts/*.py)
+PYTHON_FILES := $(PYTHON_SOURCE) ros2 tests
+SLOW_LIVE_TESTS := cargo test --release --locked --test live -- --ignored --nocapture
 RUFF_FLAGS := --quiet --no-cache --config examples/ruff.toml
 
 ARCHITECTURES := amd64 arm64
 
 .PHONY: run demo test lint build models package refit schemas test-tools test-build test-recording test-tills
 .PHONY: test-books test-paid-orders test-square test-answers test-arm bench-peers
+.PHONY: test-vda5050 test-ros2 test-dashboards test-fleet boot-test
 
 # Flags go in ARGS: make run ARGS="--scenario counter"
 run: models
@@ -52,6 +56,29 @@ test-tills:
 test-answers: test-build
 	cargo test --release --locked --test chat every_sheet -- --ignored --nocapture
 
+# Each version's messages against the standard's schemas, in vda5050-2.0.0, vda5050-2.1.0 and vda5050: make test-vda5050 VDA5050=folder
+test-vda5050: test-build
+	VDA5050=$(abspath $(or $(VDA5050),../shared/data)) $(SLOW_LIVE_TESTS) vehicles::
+
+test-ros2: test-build
+	tests/peers/install ros2 $(BUILT)/ros2
+	ROS2=$(BUILT)/ros2 $(SLOW_LIVE_TESTS) ros2::
+
+# Home Assistant and promtool.
+test-dashboards: test-build
+	tests/peers/install dashboards $(BUILT)/dashboards
+	DASHBOARDS=$(BUILT)/dashboards $(SLOW_LIVE_TESTS) dashboards::
+
+# 1,000 kiosks and 50 robots on one Mosquitto, with the console in Chromium.
+test-fleet: test-build
+	$(SLOW_LIVE_TESTS) fleet::
+
+# The amd64 package in a Debian under QEMU: set up afresh, and upgraded from the first release. It leaves screenshots.
+boot-test: test-build
+	tests/boot/prepare $(BUILT)/boot
+	scripts/package $(UNDERSTUDY) amd64
+	python3 -B tests/boot/run.py $(UNDERSTUDY) $(BUILT)/package/understudy_$$($(UNDERSTUDY) --version | cut -d ' ' -f 2)_amd64.deb $(BUILT)/boot $(ARGS)
+
 # The arm64 package hears an order as a Pi 4's processor and as a Pi 5's, under QEMU.
 test-arm: models
 	scripts/package $(UNDERSTUDY) arm64
@@ -70,7 +97,7 @@ lint: test-tools
 	npm run --silent check
 	.venv/bin/ruff format --check $(RUFF_FLAGS) $(PYTHON_FILES)
 	.venv/bin/ruff check $(RUFF_FLAGS) $(PYTHON_FILES)
-	.venv/bin/mypy --strict --cache-dir .venv/mypy-cache $(PYTHON_FILES)
+	.venv/bin/mypy --config-file examples/mypy.ini $(PYTHON_SOURCE) ros2/understudy_ros/understudy_ros
 	nice -n 19 cargo clippy --release --locked --all-targets -- --deny warnings
 
 build:

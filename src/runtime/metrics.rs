@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use prometheus_client::encoding::text::encode;
+use prometheus_client::encoding::prometheus_text::encode;
 use prometheus_client::metrics::counter::ConstCounter;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::{ConstGauge, Gauge};
@@ -42,7 +42,7 @@ impl Metrics {
         report.slowest_step_ms = report.slowest_step_ms.max(report.latest_step_ms);
     }
 
-    /// The counts, and gauges of the kiosk's state, as OpenMetrics text.
+    /// The counts, and gauges of the kiosk's state, in Prometheus's text format.
     pub fn for_prometheus(&self, state: &KioskState) -> String {
         let (report, mut registry) = (&self.report, Registry::with_prefix("understudy"));
         for (name, help, count) in [

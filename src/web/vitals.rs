@@ -29,6 +29,6 @@ pub(super) async fn health(State(feed): State<Arc<Feed>>) -> impl IntoResponse {
 }
 
 pub(super) async fn metrics(State(feed): State<Arc<Feed>>) -> impl IntoResponse {
-    let kind = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+    let kind = "text/plain; version=0.0.4; charset=utf-8";
     ([(header::CONTENT_TYPE, kind)], feed.vitals.borrow().prometheus.clone())
 }
