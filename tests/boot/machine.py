@@ -74,7 +74,7 @@ class Machine:
 
     def run(self, command, may_fail=False):
         """Types a command as the owner, and gives what it printed."""
-        print(f"{time.strftime('%T')} $ {command}", flush=True)
+        print(f"{time.strftime('%T')} {self.folder.name}$ {command}", flush=True)
         self.serial.sendall(f"{command}; echo ENDED:$?:\n".encode())
         output, status = self.read_until(r"ENDED:(\d+):").groups()
         assert may_fail or status == "0", output
