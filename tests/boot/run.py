@@ -1,4 +1,4 @@
-"""Boots the package: one machine follows docs/setup.md and takes an order, and another upgrades from the first release."""
+"""Boots the package twice: to follow docs/setup.md and take an order, and to upgrade from the first release."""
 
 import argparse
 import json
