@@ -11,13 +11,16 @@ RUFF_FLAGS := --quiet --no-cache --config examples/ruff.toml
 
 ARCHITECTURES := amd64 arm64
 
-.PHONY: run demo test lint build models package refit schemas test-tools test-build test-recording test-tills
+.PHONY: run dining-room demo test lint build models package refit schemas test-tools test-build test-recording test-tills
 .PHONY: test-books test-paid-orders test-square test-answers test-arm bench-peers
 .PHONY: test-vda5050 test-ros2 test-dashboards test-fleet boot-test
 
 # Flags go in ARGS: make run ARGS="--scenario counter"
 run: models
 	@$(UNDERSTUDY) run $(ARGS)
+
+dining-room: models
+	@$(UNDERSTUDY) run --device dining-room $(ARGS)
 
 demo: models
 	@$(UNDERSTUDY) demo $(ARGS)

@@ -21,7 +21,9 @@ use understudy_visit::Input;
 use understudy_wire::{Answer, Hearing};
 
 use super::ScenarioArgs;
+use super::evenings::Evenings;
 use super::models::ModelArgs;
+use super::rehearse::USUAL_MISHAPS;
 use crate::mqtt::BrokerAddress;
 use crate::runtime::{Offline, hints};
 
@@ -34,7 +36,7 @@ pub struct Args {
     /// Another recognizer to time on the recordings: a program that answers each line's path with a line of words
     #[arg(long = "peer", value_name = "NAME=COMMAND", requires = "recordings")]
     peers: Vec<String>,
-    /// Run only these parts
+    /// Run only these parts; floor runs only when it is named
     #[arg(long, value_name = "PART", value_delimiter = ',')]
     only: Vec<Part>,
     /// How many spoken turns the memory part plays
@@ -46,6 +48,9 @@ pub struct Args {
     /// The sizes of fleet to try
     #[arg(long, value_name = "N", value_delimiter = ',', default_value = "100,1000", value_parser = clap::value_parser!(u32).range(1..=2000))]
     kiosks: Vec<u32>,
+    /// How many evenings the floor part plays
+    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u64).range(1..))]
+    evenings: u64,
     /// A folder with dialogues.jsonl and fields.csv, for the roles part [default: the reception desk]
     #[arg(long, value_name = "DIR")]
     dialogues: Option<PathBuf>,
@@ -65,12 +70,19 @@ enum Part {
     Live,
     Stop,
     Fleet,
+    Floor,
 }
 
 pub fn run(args: Args) -> Result<()> {
     let wants = |part| args.only.is_empty() || args.only.contains(&part);
     if args.only == [Part::Fleet] {
         return fleet::report(&args, &mut std::io::stdout());
+    }
+    if args.only.contains(&Part::Floor) {
+        Evenings::new(&args.scenario, args.evenings, USUAL_MISHAPS)?.compare(&mut std::io::stdout())?;
+        if args.only.len() == 1 {
+            return Ok(());
+        }
     }
     if args.only == [Part::Roles] {
         return roles::report(&args, &mut std::io::stdout());

@@ -17,7 +17,7 @@ use super::models::ModelArgs;
 use crate::runtime::{Offline, hints};
 
 const HELP: &str = "Type what you would say, or an option's number. Also: /more, /wait SECONDS, /hear FILE.wav, \
-                    /see ROLE ACTION [ITEM], /why, /reset. Ctrl-D ends.";
+                    /see ROLE ACTION [ITEM], /at PLACE, /why, /reset. Ctrl-D ends.";
 /// A year, which is longer than any visit and far from any overflow.
 const LONGEST_WAIT: f64 = 365.0 * 86_400.0;
 
@@ -53,6 +53,7 @@ enum Request {
         _place: Option<String>,
     },
     Step(DialogueStep),
+    At(String),
     Reset(bool),
 }
 
@@ -74,6 +75,9 @@ struct Chat {
 pub fn run(args: Args) -> Result<()> {
     let mut offline = Offline::new(args.scenario.open_as(false)?);
     offline.send(Input::LocalTime(args.now.unwrap_or_else(|| jiff::ZonedDateTime::now().datetime())))?;
+    if let Some(layout) = args.scenario.layout(offline.kiosk.floor.repertoire(), &Default::default())? {
+        offline.serve(layout)?;
+    }
     let mut chat = Chat { offline, models: args.models, ears: None };
     let lines =
         std::io::stdin().lock().split(b'\n').map(|line| line.map(|it| String::from_utf8_lossy(&it).into_owned()));
@@ -90,7 +94,7 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 fn parse(line: &str) -> Result<Request> {
-    let expected = "send one JSON object with one of say, hear, choose, wait, observe, step or reset";
+    let expected = "send one JSON object with one of say, hear, choose, wait, observe, step, at or reset";
     serde_json::from_str(line.trim_start_matches('\u{feff}')).context(expected)
 }
 
@@ -102,7 +106,8 @@ impl Chat {
             Request::Choose(index) => Input::Choose { index, turn: None },
             Request::Observe { role, action, args, .. } => Input::Observe { role, action, args },
             Request::Step(step) => return Ok(self.offline.follow(step)?),
-            Request::Reset(true) => Input::Reset,
+            Request::At(place) => return self.offline.stand_at(&place),
+            Request::Reset(true) => return self.offline.reset(),
             Request::Reset(false) => bail!("reset takes only true"),
             Request::Wait(seconds) if (0.0..=LONGEST_WAIT).contains(&seconds) => {
                 return Ok(self.offline.wait(Duration::from_secs_f64(seconds))?);
@@ -159,6 +164,7 @@ fn typed_request(line: &str) -> Result<Request> {
     Ok(match line.split_whitespace().collect::<Vec<_>>()[..] {
         ["/reset"] => Request::Reset(true),
         ["/wait", seconds] => Request::Wait(seconds.parse().context("give /wait a number of seconds")?),
+        ["/at", _, ..] => Request::At(line["/at".len()..].trim().to_owned()),
         ["/hear", _, ..] => Request::Hear(line["/hear".len()..].trim().into()),
         ["/see", role, action, ref item @ ..] => {
             let args = (!item.is_empty()).then(|| ("item".to_owned(), json!(item.join(" ")))).into_iter().collect();

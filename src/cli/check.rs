@@ -42,10 +42,9 @@ pub fn run(args: Args) -> Result<()> {
     let flags = args.scenario.or(&profile);
     let repertoire = flags.repertoire()?;
     let (scenario, menu) = (&repertoire.scenario, &repertoire.menu);
-    let robot_profile = args.robot_profile.or(profile.robot_profile);
-    if let Some(name) = &robot_profile {
-        RobotProfile::load(name)?.check(scenario, &repertoire.place)?;
-    }
+    let robot_profile = args.robot_profile.or(profile.robot_profile.clone());
+    let layout = flags.layout(&repertoire, &RobotProfile::load_if_named(robot_profile.as_deref())?)?;
+    profile.check_floor(layout.as_ref())?;
     menu.warnings.iter().cloned().chain(warnings(&repertoire)).for_each(|warning| eprintln!("warning: {warning}"));
     let out = &mut std::io::stdout().lock();
     let steps: usize = scenario.performances.iter().map(|performance| performance.steps.len()).sum();
@@ -60,7 +59,9 @@ pub fn run(args: Args) -> Result<()> {
         understudy_learn::lessons_in_words(&repertoire).iter().try_for_each(|line| writeln!(out, "{line}"))?;
     }
     if let Some(name) = robot_profile {
-        writeln!(out, "Robot: {name} fits this scenario at {:?}", repertoire.place)?;
+        let places =
+            layout.map_or_else(|| format!("{:?}", repertoire.place), |it| format!("{} tables", it.tables.len()));
+        writeln!(out, "Robot: {name} fits this scenario at {places}")?;
     }
     if args.show_menu {
         show(menu, repertoire.currency, out)?;

@@ -7,6 +7,7 @@ mod check;
 mod console;
 mod demo;
 mod doctor;
+mod evenings;
 mod export;
 mod import;
 mod journal;

@@ -11,6 +11,10 @@ use understudy_speech::Embedder;
 use understudy_visit::options::Ranker;
 
 use super::ScenarioArgs;
+use super::evenings::Evenings;
+
+/// In percent.
+pub const USUAL_MISHAPS: u8 = 10;
 
 /// Let the planner play every role, with mishaps, and check what comes out.
 #[derive(clap::Args, Debug)]
@@ -18,8 +22,11 @@ pub struct Args {
     /// How many visits to play; the first has the seed that --seed gives, and each next one adds 1
     #[arg(long, default_value_t = 1000, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     visits: u64,
+    /// Play whole evenings of one robot at six to twelve tables, or at those of --place
+    #[arg(long, value_name = "N", conflicts_with = "visits", value_parser = clap::value_parser!(u64).range(1..))]
+    evenings: Option<u64>,
     /// How often, in percent, the robot fails; the guest's and the kitchen's slips scale with it
-    #[arg(long, default_value_t = 10, value_name = "PERCENT", value_parser = clap::value_parser!(u8).range(0..=50))]
+    #[arg(long, default_value_t = USUAL_MISHAPS, value_name = "PERCENT", value_parser = clap::value_parser!(u8).range(0..=50))]
     mishaps: u8,
     /// Print each visit
     #[arg(long)]
@@ -29,6 +36,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
+    if let Some(count) = args.evenings.or((args.scenario.place.len() > 1).then_some(args.visits)) {
+        return Evenings::new(&args.scenario, count, args.mishaps)?.rehearse(args.show, &mut std::io::stdout());
+    }
     let repertoire = args.scenario.repertoire()?;
     // A scenario's folder needs no menu of its own when one is given.
     let own_menu = ScenarioArgs { menu: None, ..args.scenario.clone() }.load_with_menu();

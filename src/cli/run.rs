@@ -2,11 +2,14 @@
 
 use std::io::{IsTerminal, Write};
 use std::net::Ipv4Addr;
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use understudy_speech::audio::NO_DEVICE;
+use understudy_visit::rounds::Layout;
+use understudy_wire::WHOLE_FLOOR;
 
 use super::ScenarioArgs;
 use super::models::ModelArgs;
@@ -16,7 +19,7 @@ use crate::robot::RobotProfile;
 use crate::runtime::{
     self, Checkout, Kiosk, KitchenChoice, ListenerSettings, Profile, Reload, RobotChoice, Site, Sound, Watchdog,
 };
-use crate::web::{self, AccessToken, Server};
+use crate::web::{self, AccessToken, CallPage, Server};
 
 const DEFAULT_LISTEN: (Ipv4Addr, u16) = (Ipv4Addr::LOCALHOST, 8080);
 const USUAL_DAYS_KEPT: u32 = 30;
@@ -24,7 +27,7 @@ const USUAL_DAYS_KEPT: u32 = 30;
 /// Run the kiosk: microphone, screen, voice and MQTT.
 #[derive(clap::Args, Debug)]
 pub struct Args {
-    /// A device profile: laptop, pi4, pi5, screenless-robot, six-tables, mars-escape, or a TOML file.
+    /// A device profile: laptop, pi4, pi5, screenless-robot, dining-room, six-tables, mars-escape, or a TOML file.
     #[arg(long, default_value = "laptop", value_name = "NAME|FILE")]
     device: String,
     #[command(flatten)]
@@ -44,6 +47,10 @@ async fn serve(scenario: ScenarioArgs, profile: Profile) -> Result<()> {
     let token_file = profile.token_file.clone().or_else(|| (!listen.ip().is_loopback()).then(|| folder.join("token")));
     let token = token_file.as_deref().map(AccessToken::from_file).transpose()?;
     let server = Server::bind(listen, token.clone()).await?;
+    let call_page = match profile.calls {
+        Some(address) => Some(CallPage::bind(address).await?),
+        None => None,
+    };
     let broker = match profile.broker.clone() {
         Some(address) => Broker::new(address, &profile.broker_login)?,
         None => start_embedded_broker(profile.broker_ip, profile.broker_port, &profile.broker_login)?,
@@ -51,18 +58,24 @@ async fn serve(scenario: ScenarioArgs, profile: Profile) -> Result<()> {
     let journal = Journal::open(&folder, profile.keep_days.map_or(USUAL_DAYS_KEPT, u32::from))?;
 
     let (models, look) = (ModelArgs::of(&profile), profile.look()?);
-    let robot_profile = profile.robot_profile.as_deref().map(RobotProfile::load).transpose()?.unwrap_or_default();
+    let robot_profile = RobotProfile::load_if_named(profile.robot_profile.as_deref())?;
     let saves = runtime::watch_file(crate::studio::latest_save(scenario.name().as_ref()));
-    let load = loader(scenario, robot_profile.clone());
+    let load = loader(scenario.clone(), robot_profile.clone());
     let kiosk = load()?;
-    let site = Site { robot_profile, ..site(&profile, &kiosk)? };
+    let layout = scenario.layout(kiosk.floor.repertoire(), &robot_profile)?;
+    let site = Site { robot_profile, ..site(&profile, &kiosk, layout)? };
+    let call_page = call_page.map(|page| page.issue_codes(&scenario.place, &site.title, &folder)).transpose()?;
 
     let hint = token.zip(token_file).map(|(token, file)| token.hint(&file, std::io::stdout().is_terminal()));
-    let banner = banner(&server, &hint.unwrap_or_default(), &broker.address, &site, kiosk.view().is_service);
+    let codes = call_page.as_ref().map(|page| page.sheet.as_path());
+    let banner = banner(&server, &hint.unwrap_or_default(), &broker.address, &site, &kiosk, codes);
     let mut live = site.open(&kiosk, sound(&profile, models, &kiosk)?, &broker, journal)?;
     drop(kiosk);
     live.reload_with(load, saves);
     tokio::spawn(web::serve_screen(server, live.feed(), look));
+    if let Some(page) = call_page {
+        tokio::spawn(page.serve(live.calls()));
+    }
     write!(std::io::stdout(), "{banner}")?;
     let mut watchdog = Watchdog::ready();
     loop {
@@ -76,12 +89,13 @@ async fn serve(scenario: ScenarioArgs, profile: Profile) -> Result<()> {
 fn loader(scenario: ScenarioArgs, robot_profile: RobotProfile) -> Reload {
     Arc::new(move || {
         let kiosk = scenario.open()?;
-        robot_profile.check(kiosk.scenario(), kiosk.place())?;
+        scenario.layout(kiosk.floor.repertoire(), &robot_profile)?;
         Ok(kiosk)
     })
 }
 
-fn site(profile: &Profile, kiosk: &Kiosk) -> Result<Site> {
+fn site(profile: &Profile, kiosk: &Kiosk, layout: Option<Layout>) -> Result<Site> {
+    profile.check_floor(layout.as_ref())?;
     let usual = Site::simulated(profile.kiosk_id()?, kiosk);
     let (id, robot) = (&usual.id, profile.robot.clone().unwrap_or(RobotChoice::Simulated));
     ensure!(
@@ -111,10 +125,20 @@ fn site(profile: &Profile, kiosk: &Kiosk) -> Result<Site> {
         && checkout.terminal.is_none()
         && checkout.ticket_printer.is_none()
         && checkout.receipt_printer.is_none();
+    let kitchen = profile.kitchen.unwrap_or(if is_trial { KitchenChoice::Simulated } else { KitchenChoice::External });
+    let has_simulated_guests = profile.simulated_guests.unwrap_or_default();
+    ensure!(
+        !has_simulated_guests || kitchen == KitchenChoice::Simulated && checkout.terminal.is_none(),
+        "simulated guests must not order from a real kitchen or till; add --kitchen simulated, and name no --till"
+    );
     Ok(Site {
         title,
         checkout,
-        kitchen: profile.kitchen.unwrap_or(if is_trial { KitchenChoice::Simulated } else { KitchenChoice::External }),
+        kitchen,
+        place: if layout.is_some() { WHOLE_FLOOR.to_owned() } else { usual.place.clone() },
+        layout,
+        buttons: profile.button.clone(),
+        has_simulated_guests,
         long_outage: profile.long_outage.map_or(usual.long_outage, |seconds| Duration::from_secs(seconds.get().into())),
         home_assistant: profile.home_assistant.unwrap_or_default(),
         robot,
@@ -134,8 +158,15 @@ fn sound(profile: &Profile, models: ModelArgs, kiosk: &Kiosk) -> Result<Sound> {
     Ok(Sound::start(settings, speaker, ears, move || models.voice()))
 }
 
-fn banner(server: &Server, token_hint: &str, broker: &BrokerAddress, site: &Site, is_service: bool) -> String {
-    let screen = server.address;
+fn banner(
+    server: &Server,
+    token_hint: &str,
+    broker: &BrokerAddress,
+    site: &Site,
+    kiosk: &Kiosk,
+    codes: Option<&Path>,
+) -> String {
+    let (screen, is_service) = (server.address, kiosk.view().is_service);
     let mut rows = vec![("Screen", format!("{}{token_hint}", server.url()))];
     if let Some(login) = ssh_login().filter(|_| screen.ip().is_loopback()) {
         rows.push(("", format!("from your own computer, first run: ssh -L {}:{screen} {login}", screen.port())));
@@ -158,6 +189,15 @@ fn banner(server: &Server, token_hint: &str, broker: &BrokerAddress, site: &Site
         KitchenChoice::Simulated => ("Kitchen", "simulated".to_owned()),
         KitchenChoice::External => ("Kitchen", "over MQTT; add --kitchen simulated to try without one".to_owned()),
     });
+    rows.extend(codes.map(|sheet| ("Calls", format!("print the tables' codes from {}", sheet.display()))));
+    if site.has_simulated_guests {
+        rows.push(("Guests", "simulated; tap a table on the screen to play it".to_owned()));
+    } else if site.layout.is_none()
+        && site.robot == RobotChoice::Simulated
+        && kiosk.floor.repertoire().drive().is_some()
+    {
+        rows.push(("Try", "six tables and simulated guests: make dining-room, or add --device dining-room".to_owned()));
+    }
     let table: String = rows.iter().map(|(name, text)| format!("  {name:8} {text}\n")).collect();
     format!("\nUnderstudy is running as \"{}\". Ctrl-C stops it.\n\n{table}\n", site.id)
 }

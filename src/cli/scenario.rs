@@ -6,11 +6,13 @@ use anyhow::{Result, ensure};
 use understudy_menu::Menu;
 use understudy_script::{Agent, Scenario};
 use understudy_speech::Embedder;
+use understudy_visit::rounds::Layout;
 use understudy_visit::{Repertoire, Settings};
 use understudy_wire::Currency;
 
 use crate::corpus;
-use crate::runtime::{Kiosk, Profile, Setup};
+use crate::robot::RobotProfile;
+use crate::runtime::{Kiosk, Places, Profile, Setup};
 
 #[derive(clap::Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Scenario")]
@@ -24,9 +26,9 @@ pub struct ScenarioArgs {
     /// A sheet of questions and answers, to use in place of the scenario's own
     #[arg(long, value_name = "FILE")]
     pub answers: Option<PathBuf>,
-    /// Where the kiosk stands, as orders and commands name it [default: the scenario's]
+    /// Where the kiosk stands, as orders and commands name it; give each table that one robot serves [default: the scenario's]
     #[arg(long, value_name = "NAME")]
-    pub place: Option<String>,
+    pub place: Vec<String>,
     /// The three-letter code of the menu's currency [default: USD]
     #[arg(long, value_name = "CODE")]
     pub currency: Option<String>,
@@ -64,7 +66,11 @@ impl ScenarioArgs {
             scenario: self.scenario.or(profile.scenario.clone()),
             menu: self.menu.or(profile.menu.clone()),
             answers: self.answers.or(profile.answers.clone()),
-            place: self.place.or(profile.place.clone()),
+            place: profile
+                .place
+                .as_ref()
+                .filter(|_| self.place.is_empty())
+                .map_or(self.place, |it| it.names().to_vec()),
             currency: self.currency.or(profile.currency.clone()),
             tax_added: self.tax_added.or(profile.tax_added),
             sure: self.sure.or(profile.sure),
@@ -91,6 +97,11 @@ impl ScenarioArgs {
         self.stage(false)?.repertoire()
     }
 
+    /// Checks that the robot can serve the places, and gives their floor if there are several.
+    pub fn layout(&self, repertoire: &Repertoire, robot: &RobotProfile) -> Result<Option<Layout>> {
+        Places::layout(&self.place, repertoire, robot)
+    }
+
     /// Reads the files.
     fn stage(&self, live: bool) -> Result<Setup> {
         let code = self.currency.as_deref().unwrap_or("USD");
@@ -103,8 +114,13 @@ impl ScenarioArgs {
             corpus: corpus::read(self.name(), self.menu.as_deref(), self.answers.as_deref())?,
             currency,
             tax_added: self.tax_added.unwrap_or_default(),
-            settings: Settings { sure_from, tap_to_confirm: self.tap_to_confirm.unwrap_or_default(), live },
-            place: self.place.clone(),
+            settings: Settings {
+                sure_from,
+                tap_to_confirm: self.tap_to_confirm.unwrap_or_default(),
+                live,
+                is_unwatched: false,
+            },
+            place: self.place.first().cloned(),
             attitude: self.attitude.clone(),
             upsell: self.upsell,
             agent: self.agent,

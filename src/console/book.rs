@@ -67,6 +67,8 @@ impl Book {
             let Some(entry) = self.enter(&order.placed.order, on_our_clock(order.placed.placed_at)) else { continue };
             let listed = Progress::of(order);
             (entry.listed, entry.progress, entry.closed) = (Some(listed), entry.progress.after(listed), false);
+            // Its party may have moved.
+            entry.order.place.clone_from(&order.placed.order.place);
             entry.amount = order.amount.unwrap_or(entry.order.total);
             (entry.billed, entry.waits_for_staff) = (order.billed, order.waits_for_staff);
         }

@@ -33,7 +33,7 @@ pub struct KeptBoard {
 pub(super) fn worth_keeping(state: &KioskState) -> KioskState {
     let screen = Screen { title: state.screen.title.clone(), place: state.screen.place.clone(), ..Screen::default() };
     let tabs = state.tabs.iter().filter(|tab| !tab.settled).cloned().collect();
-    KioskState { screen, tabs, open_commands: Vec::new(), alerts: Vec::new(), ..state.clone() }
+    KioskState { screen, tabs, open_commands: Vec::new(), alerts: Vec::new(), floor: None, ..state.clone() }
 }
 
 impl KeptBoard {

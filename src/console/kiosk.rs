@@ -4,8 +4,8 @@ use jiff::Timestamp;
 use serde::Serialize;
 use ts_rs::TS;
 use understudy_wire::{
-    CommandId, CommandState, DeviceId, Health, KioskState, ListedCommand, PartHealth, ProposalView, RaisedAlert,
-    Screen, TurnId, View,
+    CommandId, CommandState, DeviceId, FloorView, Health, KioskState, ListedCommand, PartHealth, ProposalView,
+    RaisedAlert, Screen, TurnId, View, VisitId, WHOLE_FLOOR,
 };
 
 use super::order::TicketLine;
@@ -37,6 +37,7 @@ pub struct KioskSummary {
     proposals: Vec<ProposalView>,
     tasks: Vec<Task>,
     alerts: Vec<ShownAlert>,
+    floor: Option<FloorView>,
 }
 
 #[derive(Debug, Serialize, TS)]
@@ -55,6 +56,8 @@ struct ShownAlert {
     kind: String,
     text: String,
     since: Millis,
+    /// Where it is and whose, if the kiosk serves several tables.
+    table: Option<(String, Option<VisitId>)>,
 }
 
 impl KioskSummary {
@@ -62,14 +65,16 @@ impl KioskSummary {
     pub fn new(state: &KioskState, before: Option<&Self>, on_our_clock: impl Fn(Timestamp) -> Millis) -> Self {
         let Screen { title, place, view, health, hold_confirmed, .. } = state.screen.clone();
         let show = |alert: &RaisedAlert| {
-            let RaisedAlert { id, kind, text, time, .. } = alert.clone();
+            let RaisedAlert { id, kind, text, time, place, visit, .. } = alert.clone();
             let known = before.and_then(|kiosk| kiosk.alerts.iter().find(|alert| alert.id == id));
-            ShownAlert { id, kind, text, since: known.map_or_else(|| on_our_clock(time), |alert| alert.since) }
+            let table = state.floor.is_some().then_some((place, visit));
+            ShownAlert { id, kind, text, table, since: known.map_or_else(|| on_our_clock(time), |alert| alert.since) }
         };
         let lines = view.order.iter().map(|it| TicketLine::from(&it.line).to_string());
         Self {
             title,
-            place,
+            place: if state.floor.is_some() { WHOLE_FLOOR.to_owned() } else { place },
+            floor: state.floor.clone(),
             health: if health == Health::default() { Vec::new() } else { health.parts().into() },
             robot: state.robot.clone(),
             has_terminal: state.terminal.is_some(),

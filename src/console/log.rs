@@ -173,6 +173,10 @@ fn words_of(control: Control) -> Option<String> {
     match control {
         Control::Say { text } => Some(text),
         Control::SoldOut { item } | Control::InStock { item } => Some(item),
+        Control::Seat { place } | Control::Call { place } | Control::Clear { place } | Control::Go { place } => {
+            Some(place)
+        }
+        Control::Move { place, to } => Some(format!("{place} to {to}")),
         Control::Amend { changes, .. } => changes.note,
         _ => None,
     }

@@ -22,8 +22,12 @@ impl Journal {
         self.visits_where("true")
     }
 
-    pub fn open_visit(&self) -> Result<Option<StoredVisit>> {
-        Ok(self.visits_where("is_open AND number = (SELECT max(number) FROM visits)")?.pop())
+    /// Those that the kiosk was in: its latest, and any at the tables that it served.
+    pub fn open_visits(&self) -> Result<Vec<StoredVisit>> {
+        self.visits_where(
+            "is_open AND (number = (SELECT max(number) FROM visits) \
+             OR iif(json_valid(body), body ->> '$.post.table', NULL) NOTNULL)",
+        )
     }
 
     /// `None` stands for a row that cannot be read.

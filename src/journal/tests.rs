@@ -111,7 +111,7 @@ fn sale(journal: &mut Journal, seed: u64, day: i64, states: &[OrderState]) -> Vi
     states.iter().for_each(|&state| account.report(time, OrderStatus { id: OrderId(format!("order-{seed}")), state }));
     let mut writes: Vec<Write> =
         account.take_changes().into_iter().map(|(tab, from)| Write::Entries(tab, from)).collect();
-    writes.extend(account.close_settled(&VisitId::default()).iter().map(|tab| Write::CloseTab(tab.visit().clone())));
+    writes.extend(account.close_settled(&[]).iter().map(|tab| Write::CloseTab(tab.visit().clone())));
     journal.write(&writes, time).unwrap();
     id
 }

@@ -34,6 +34,7 @@ pub enum LinkEvent {
     Foreign {
         topic: String,
         payload: Vec<u8>,
+        is_retained: bool,
     },
 }
 
@@ -288,7 +289,7 @@ fn admit(publish: &Publish) -> Option<LinkEvent> {
     // An empty payload only clears a retained message.
     let payload = Some(publish.payload.to_vec()).filter(|payload| !payload.is_empty())?;
     let Some(topic) = topic else {
-        return Some(LinkEvent::Foreign { topic: publish.topic.clone(), payload });
+        return Some(LinkEvent::Foreign { topic: publish.topic.clone(), payload, is_retained: publish.retain });
     };
     if publish.retain && topic.channel.ignores_retained() {
         tracing::warn!("ignored a retained message on {topic}; publish it without the retain flag");

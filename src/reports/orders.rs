@@ -91,6 +91,7 @@ mod tests {
             (" @SUM(A1)", "' @SUM(A1)"),
             ("\t-2", "' -2"),
             ("1/2", "'1/2"),
+            ("Al\u{202e}ex", "Al ex"),
             ("Zoë, \"Z\"", "Zoë, \"Z\""),
         ] {
             let mut account = Account::default();

@@ -88,7 +88,7 @@ impl Robot {
                 self.tasks.is_in_touch = false;
                 self.tasks.body.forget(now);
             }
-            LinkEvent::Foreign { topic, payload } => self.tasks.body.hear(&topic, &payload, now),
+            LinkEvent::Foreign { topic, payload, .. } => self.tasks.body.hear(&topic, &payload, now),
             LinkEvent::Received(message) => _ = self.read(&message, link),
         }
     }

@@ -75,7 +75,7 @@ impl SimulatedKitchen {
             wanted.extend(match order.state {
                 None => Some((report(OrderState::Received), Duration::ZERO)),
                 Some(OrderState::Received) => Some((report(OrderState::Ready), COOKING)),
-                Some(OrderState::Ready) if order.placed.order.visit != state.screen.view.visit => {
+                Some(OrderState::Ready) if !state.has_visit(&order.placed.order.visit) => {
                     Some((report(OrderState::Collected), TIDYING))
                 }
                 _ => None,
@@ -87,7 +87,7 @@ impl SimulatedKitchen {
             let wait = if tab.bill.is_some() || tab.due < Money::ZERO {
                 Some(PAYING)
             } else {
-                (tab.visit != state.screen.view.visit).then_some(TIDYING)
+                (!state.has_visit(&tab.visit)).then_some(TIDYING)
             };
             wanted.extend(wait.map(|wait| (Answer::Payment(tab.next_payment.clone(), tab.due), wait)));
         }

@@ -42,6 +42,11 @@ impl Kiosk {
         Self { floor: self.floor.reopen(opening), embedder: Arc::clone(&self.embedder), setup: Arc::clone(&self.setup) }
     }
 
+    /// The same kiosk at each table, and then between them.
+    pub fn spread_over(&self, places: &[String]) -> Vec<Self> {
+        self.floor.spread_over(places).into_iter().map(|floor| Self { floor, ..self.clone() }).collect()
+    }
+
     /// The same kiosk in the middle of a visit.
     pub fn with(&self, state: VisitState) -> Result<Self> {
         Ok(Self { floor: self.floor.restore(state)?, ..self.clone() })

@@ -1,5 +1,6 @@
 //! The wiring: threads, queues and the clock that join the pure core to the world.
 
+mod buttons;
 mod clock;
 mod describe;
 mod dispatch;
@@ -11,6 +12,7 @@ mod live;
 mod metrics;
 mod offline;
 mod outstanding;
+mod places;
 mod profile;
 mod recorder;
 mod recovery;
@@ -27,6 +29,7 @@ pub use kiosk::Kiosk;
 pub use live::{Live, Reload, Taken, watch_file};
 pub use offline::Offline;
 pub use outstanding::Checkout;
+pub use places::Places;
 pub use profile::{KitchenChoice, Profile, RobotChoice};
 pub use recorder::deeds;
 pub use setup::Setup;

@@ -4,8 +4,12 @@ use std::net::{IpAddr, SocketAddr};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
+use anyhow::{Context, ensure};
 use serde::Deserialize;
+use understudy_visit::rounds::Layout;
 
+use super::Places;
+use super::buttons::CallButton;
 use crate::device_file::DeviceFile;
 use crate::mqtt::{BadId, BrokerAddress, DeviceId, Login};
 use crate::web::{Colour, Look};
@@ -96,6 +100,16 @@ pub struct Profile {
     /// What the robot's actions and places are called: a bundled robot profile or a file [default: as in the scenario]
     #[arg(long, value_name = "NAME|FILE")]
     pub robot_profile: Option<String>,
+    /// A table's call button, by its MQTT topic; once for each
+    #[arg(long, value_name = "PLACE=TOPIC")]
+    #[serde(default)]
+    pub button: Vec<CallButton>,
+    /// The address of the page on which guests call the robot; it writes the tables' QR codes [default: none]
+    #[arg(long, value_name = "IP:PORT")]
+    pub calls: Option<SocketAddr>,
+    /// Fill the tables that nobody plays with simulated guests
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, default_missing_value = "true")]
+    pub simulated_guests: Option<bool>,
     /// Who answers orders and bills [default: simulated, unless a broker, robot, till or printer is named]
     #[arg(long)]
     pub kitchen: Option<KitchenChoice>,
@@ -153,7 +167,7 @@ pub struct Profile {
     #[arg(skip)]
     pub answers: Option<PathBuf>,
     #[arg(skip)]
-    pub place: Option<String>,
+    pub place: Option<Places>,
     #[arg(skip)]
     pub currency: Option<String>,
     #[arg(skip)]
@@ -204,6 +218,22 @@ impl Profile {
         Look::new(self.colour, self.background, self.logo.clone(), self.pictures.clone())
     }
 
+    /// Whether the settings for a robot that serves several tables fit these.
+    pub fn check_floor(&self, layout: Option<&Layout>) -> anyhow::Result<()> {
+        let Some(layout) = layout else {
+            let has_any = !self.button.is_empty() || self.calls.is_some() || self.simulated_guests == Some(true);
+            ensure!(!has_any, "buttons, calls and simulated guests need several tables; give --place once for each");
+            return Ok(());
+        };
+        ensure!(self.robot != Some(RobotChoice::None), "a kiosk needs a robot to serve several places");
+        for (index, button) in self.button.iter().enumerate() {
+            layout.table(&button.place).with_context(|| format!("the button on {:?}", button.topic))?;
+            let is_new = self.button[..index].iter().all(|other| other.topic != button.topic);
+            ensure!(is_new, "two buttons have the topic {:?}; give each its own", button.topic);
+        }
+        Ok(())
+    }
+
     pub fn kiosk_id(&self) -> Result<DeviceId, BadId> {
         self.id.clone().map_or_else(|| "kiosk".parse(), Ok)
     }
@@ -230,6 +260,9 @@ impl Profile {
             broker_login: self.broker_login.or(profile.broker_login),
             broker_port: self.broker_port.or(profile.broker_port),
             robot: self.robot.or(profile.robot),
+            button: if self.button.is_empty() { profile.button } else { self.button },
+            calls: self.calls.or(profile.calls),
+            simulated_guests: self.simulated_guests.or(profile.simulated_guests),
             kitchen: self.kitchen.or(profile.kitchen),
             till: self.till.or(profile.till),
             pay_first: self.pay_first.or(profile.pay_first),

@@ -15,17 +15,29 @@ use crate::mqtt;
 /// Inputs that changed nothing to speak of wait for one that did, up to this many.
 const MOST_SLIGHT: usize = 200;
 
-pub struct Recorder {
-    pub journal: Journal,
+/// How far the visit at one place has been recorded.
+#[derive(Clone, Default)]
+pub struct Recording {
     /// How the visit opened, until it has started and is stored. Talk that is only overheard is never stored.
     opening: Option<(Opening, Arc<str>)>,
     /// The visit that is in the journal and has not ended.
     stored: Option<VisitId>,
     waiting: Vec<JournalEntry>,
+}
+
+impl Recording {
+    pub fn of_stored(visit: VisitId) -> Self {
+        Self { stored: Some(visit), ..Self::default() }
+    }
+}
+
+pub struct Recorder {
+    pub journal: Journal,
+    pub recording: Recording,
     /// What the journal should have and does not yet.
     unwritten: Vec<Write>,
-    /// The visit as it stood after the latest input among those. Each replaces the one before.
-    state: Option<Write>,
+    /// Each visit as it stood after its latest input among those.
+    states: HashMap<VisitId, Write>,
     /// The open records as they were last noted.
     known: HashMap<(Kind, String), serde_json::Value>,
     /// Why the latest write failed.
@@ -33,20 +45,19 @@ pub struct Recorder {
 }
 
 /// What the recorder had before a step that may have to be taken back.
-pub struct Mark(Recorded, usize, HashMap<(Kind, String), serde_json::Value>);
-type Recorded = (Option<(Opening, Arc<str>)>, Option<VisitId>, Vec<JournalEntry>, Option<Write>);
+pub struct Mark(Recording, HashMap<VisitId, Write>, usize, HashMap<(Kind, String), serde_json::Value>);
 
 impl Recorder {
-    pub fn new(journal: Journal, stored: Option<VisitId>) -> Self {
-        let (opening, waiting, unwritten, state, known, failure) = Default::default();
-        Self { journal, opening, stored, waiting, unwritten, state, known, failure }
+    pub fn new(journal: Journal) -> Self {
+        let (recording, unwritten, states, known, failure) = Default::default();
+        Self { journal, recording, unwritten, states, known, failure }
     }
 
     /// To be called before each step.
     pub fn prepare(&mut self, kiosk: &Kiosk) {
         if let Some(opening) = kiosk.floor.opening() {
             self.end_visit();
-            self.opening = Some((opening, Arc::clone(&kiosk.setup)));
+            self.recording.opening = Some((opening, Arc::clone(&kiosk.setup)));
         }
     }
 
@@ -54,17 +65,19 @@ impl Recorder {
     pub fn note(&mut self, entry: JournalEntry, floor: &Floor, is_vital: bool) {
         let is_slight = entry.deeds.is_empty()
             && matches!(entry.input, Input::Tick | Input::Touch | Input::SpeechStarted | Input::Heard(None));
-        self.waiting.push(entry);
-        if let Some((opening, stage)) = self.opening.take_if(|_| floor.has_started()) {
-            self.stored = Some(opening.visit.clone());
+        self.recording.waiting.push(entry);
+        if let Some((opening, stage)) = self.recording.opening.take_if(|_| floor.has_started()) {
+            self.recording.stored = Some(opening.visit.clone());
             self.unwritten.push(Write::Begin { opening, stage, time: mqtt::now() });
         }
-        let Some(visit) = &self.stored else { return };
+        let Some(visit) = &self.recording.stored else { return };
         let has_ended = visit != floor.visit_id();
-        if has_ended || !is_slight || self.waiting.len() > MOST_SLIGHT {
-            self.unwritten.extend(self.waiting.drain(..).map(|entry| Write::Input(visit.clone(), entry)));
-            let is_vital = is_vital || matches!(self.state, Some(Write::State { is_vital: true, .. }));
-            self.state = (!has_ended).then(|| Write::State { state: Box::new(floor.state()), is_vital });
+        if has_ended || !is_slight || self.recording.waiting.len() > MOST_SLIGHT {
+            self.unwritten.extend(self.recording.waiting.drain(..).map(|entry| Write::Input(visit.clone(), entry)));
+            let is_vital = matches!(self.states.remove(visit), Some(Write::State { is_vital: true, .. })) || is_vital;
+            if !has_ended {
+                self.states.insert(visit.clone(), Write::State { state: Box::new(floor.state()), is_vital });
+            }
         }
         if has_ended {
             self.end_visit();
@@ -72,8 +85,8 @@ impl Recorder {
     }
 
     fn end_visit(&mut self) {
-        self.unwritten.extend(self.stored.take().map(Write::End));
-        self.waiting.clear();
+        self.unwritten.extend(self.recording.stored.take().map(Write::End));
+        self.recording.waiting.clear();
     }
 
     /// Notes those of the records that have changed.
@@ -107,24 +120,20 @@ impl Recorder {
     pub fn commit(&mut self) -> bool {
         if !self.unwritten.is_empty() {
             let noted = self.unwritten.len();
-            self.unwritten.extend(self.state.take());
+            self.unwritten.extend(self.states.values().cloned());
             self.failure = self.journal.write(&self.unwritten, mqtt::now()).err().map(|error| format!("{error:#}"));
-            self.state = self.unwritten.drain(noted..).next().filter(|_| self.failure.is_some());
-            self.unwritten.retain(|_| self.failure.is_some());
+            self.unwritten.truncate(if self.failure.is_some() { noted } else { 0 });
+            self.states.retain(|_, _| self.failure.is_some());
         }
         self.failure.is_none()
     }
 
     pub fn mark(&self) -> Mark {
-        Mark(
-            (self.opening.clone(), self.stored.clone(), self.waiting.clone(), self.state.clone()),
-            self.unwritten.len(),
-            self.known.clone(),
-        )
+        Mark(self.recording.clone(), self.states.clone(), self.unwritten.len(), self.known.clone())
     }
 
-    pub fn take_back(&mut self, Mark(recorded, unwritten, known): Mark) {
-        ((self.opening, self.stored, self.waiting, self.state), self.known) = (recorded, known);
+    pub fn take_back(&mut self, Mark(recording, states, unwritten, known): Mark) {
+        (self.recording, self.states, self.known) = (recording, states, known);
         self.unwritten.truncate(unwritten);
     }
 }

@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use tokio::sync::watch;
+use understudy_visit::rounds::Layout;
 
+use super::buttons::CallButton;
 use super::profile::{KitchenChoice, RobotChoice};
 use super::{Checkout, Kiosk, Live, Sound};
 use crate::journal::Journal;
@@ -17,6 +19,10 @@ pub struct Site {
     /// The name at the top of the screen.
     pub title: String,
     pub place: String,
+    /// The tables, if the kiosk rides on a robot that serves several.
+    pub layout: Option<Layout>,
+    pub buttons: Vec<CallButton>,
+    pub has_simulated_guests: bool,
     pub robot: RobotChoice,
     pub robot_profile: RobotProfile,
     pub kitchen: KitchenChoice,
@@ -33,6 +39,9 @@ impl Site {
             id,
             title: kiosk.scenario().title.clone(),
             place: kiosk.place().to_owned(),
+            layout: None,
+            buttons: Vec::new(),
+            has_simulated_guests: false,
             robot: RobotChoice::Simulated,
             robot_profile: RobotProfile::default(),
             kitchen: KitchenChoice::Simulated,

@@ -11,6 +11,7 @@ use axum::http::uri::Authority;
 use axum::http::{StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Redirect, Response};
+use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
 
 const SHORTEST_TOKEN: usize = 16;
@@ -52,6 +53,11 @@ impl AccessToken {
         } else {
             format!("/?token=… with the token in {}", file.display())
         }
+    }
+
+    /// A key for one named thing, which tells nothing of the token or of any other key.
+    pub(super) fn key_for(&self, name: &str) -> String {
+        hex::encode(&Sha256::digest(format!("{name}\n{}", self.0))[..12])
     }
 
     fn is(&self, offered: &str) -> bool {

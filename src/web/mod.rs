@@ -1,6 +1,7 @@
 //! Pages that are built into the program and kept live over a WebSocket, and who may see them.
 
 mod access;
+mod calls;
 mod look;
 mod screen;
 mod server;
@@ -14,6 +15,7 @@ use axum::Router;
 use axum::extract::{State, WebSocketUpgrade};
 use axum::response::Response;
 use axum::routing::get;
+pub use calls::CallPage;
 use include_dir::{Dir, include_dir};
 pub use look::{Colour, Look};
 #[cfg(test)]

@@ -126,6 +126,8 @@ pub enum Gesture {
         new: Option<Box<NamedLine>>,
     },
     Volume(usize),
+    /// A table of a simulated dining room.
+    Play(String),
     /// The press-to-talk button went down or up.
     Talk(bool),
     Press(Button),

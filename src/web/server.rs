@@ -46,7 +46,7 @@ impl Server {
     }
 }
 
-fn file(folders: &[&'static Dir<'static>], uri: &Uri) -> Response {
+pub(super) fn file(folders: &[&'static Dir<'static>], uri: &Uri) -> Response {
     let name = Some(uri.path().trim_start_matches('/')).filter(|name| !name.is_empty()).unwrap_or("index.html");
     let kind = match name.rsplit('.').next() {
         Some("html") => Some("text/html; charset=utf-8"),

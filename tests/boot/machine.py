@@ -32,7 +32,7 @@ class Machine:
         flags = f"""-accel tcg -icount shift=0 -rtc clock=vm -cpu max -m 2048 -no-reboot -display none
             -kernel {self.work}/vmlinuz -initrd {self.work}/initrd.img
             -drive file=disk.qcow2,if=virtio -drive file={self.work}/stick.img,if=virtio,format=raw,readonly=on
-            -vga none -device VGA,xres=800,yres=480 -device virtio-tablet-pci
+            -vga none -device virtio-vga,xres=800,yres=480 -device virtio-tablet-pci
             -nic user,model=virtio-net-pci,restrict=on,hostfwd=tcp:127.0.0.1:{self.console_port}-:8081
             -serial unix:serial,server=on -qmp unix:qmp,server=on,wait=off"""
         sound = "-audiodev wav,id=out,path=speaker.wav -device intel-hda -device hda-output,audiodev=out" * has_sound

@@ -75,8 +75,9 @@ def set_up(machine):
     # The variable is not in the manual. It lets these two find the embeddings.
     machine.run(f"UNDERSTUDY_MODELS={MODELS} understudy check --device {SETTINGS}")
 
-    machine.run("sudo modprobe snd-aloop index=1; echo snd-aloop index=1 | sudo tee -a /etc/modules")
-    machine.run("(while aplay -q -D plughw:Loopback,0 /mnt/order.wav; do :; done) & speaker=$!")
+    machine.run("echo options snd-aloop index=1 | sudo tee /etc/modprobe.d/microphone.conf")
+    machine.run("sudo modprobe snd-aloop; echo snd-aloop | sudo tee -a /etc/modules")
+    machine.run("(while sudo aplay -q -D plughw:Loopback,0 /mnt/order.wav; do :; done) & speaker=$!")
     doctor = f"understudy doctor --device {SETTINGS}"
     report = machine.run(f"sudo -u understudy UNDERSTUDY_MODELS={MODELS} {doctor}", may_fail=True)
     machine.run("kill $speaker")
@@ -110,7 +111,7 @@ def set_up_and_serve(machine):
     machine.run("systemctl is-active understudy understudy-console understudy-printer understudy-screen")
     assert "understudy" not in machine.run("systemctl --failed")
 
-    machine.run("aplay -q -D plughw:Loopback,0 /mnt/order.wav")
+    machine.run("sudo aplay -q -D plughw:Loopback,0 /mnt/order.wav")
     wait_for_state(machine, "said.:[^]]*carrot cake")
     machine.run("sleep 3")
     machine.photograph("read-back")

@@ -5,6 +5,7 @@
 
 mod answers;
 mod commands;
+mod floor;
 mod importing;
 mod interface;
 mod layers;

@@ -81,6 +81,11 @@ impl Watcher {
         self.client.publish(format!("understudy/{topic}"), QoS::AtLeastOnce, false, payload.to_string()).unwrap();
     }
 
+    /// On a topic that is not Understudy's.
+    pub fn send_foreign(&self, topic: &str, payload: &str) {
+        self.client.publish(topic, QoS::AtLeastOnce, false, payload).unwrap();
+    }
+
     /// Returns once the broker has stored it.
     pub fn retain(&mut self, topic: &str, payload: &Value) {
         self.client.publish(format!("understudy/{topic}"), QoS::AtLeastOnce, true, payload.to_string()).unwrap();

@@ -107,6 +107,30 @@ fn a_reload_waits_for_the_next_visit_and_a_bad_one_changes_nothing() {
 }
 
 #[test]
+fn the_simulated_robot_learns_an_action_at_a_reload() {
+    let folder = TempDir::new().unwrap();
+    let teach = |action: &str| {
+        for part in ["", "performances"] {
+            std::fs::create_dir_all(folder.path().join(part)).unwrap();
+            let files = std::fs::read_dir(format!("corpus/restaurant/{part}")).unwrap().map(Result::unwrap);
+            for file in files.filter(|file| file.path().is_file()) {
+                let text = std::fs::read_to_string(file.path()).unwrap().replace("pick-up", action);
+                std::fs::write(folder.path().join(part).join(file.file_name()), text).unwrap();
+            }
+        }
+    };
+    teach("pick-up");
+    let kiosk = Kiosk::start(&format!("--scenario {}", folder.path().display()));
+    let mut mqtt = Watcher::connect(kiosk.broker_port);
+    mqtt.wait_online("kiosk");
+    teach("gather-up");
+    mqtt.command(json!({"command": "reload"}));
+    mqtt.place_order("A cola, please.");
+    let command = mqtt.expect("kiosk-robot/commands", |command| command["action"] == "gather-up");
+    assert_eq!(mqtt.expect("kiosk-robot/results", |result| result["id"] == command["id"])["state"], "accepted");
+}
+
+#[test]
 fn staff_amend_an_order_and_the_guest_is_told_and_not_charged() {
     let kiosk = Kiosk::start(REAL_PARTS);
     let mut mqtt = Watcher::connect(kiosk.broker_port);

@@ -23,6 +23,8 @@ mod damage;
 mod dashboards;
 mod devices;
 mod fleet;
+mod floor;
+mod floor_pages;
 mod guests;
 mod journal;
 mod meals;

@@ -132,8 +132,11 @@ fn foods(text: &str) -> Vec<String> {
 }
 
 fn holds(words: &[String], phrase: &str) -> bool {
-    let wanted: Vec<&str> = phrase.split(' ').collect();
-    words.windows(wanted.len()).any(|window| window == wanted)
+    let goes_on_from = |at: usize| {
+        let mut rest = words[at..].iter();
+        phrase.split(' ').all(|wanted| rest.next().is_some_and(|word| word == wanted))
+    };
+    (0..words.len()).any(|at| phrase.starts_with(&words[at]) && goes_on_from(at))
 }
 
 /// "tree nuts" names its own family, and not the wider one of "nuts".

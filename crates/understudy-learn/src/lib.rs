@@ -2,6 +2,7 @@
 
 pub mod agreement;
 pub mod checks;
+pub mod evening;
 mod explain;
 pub mod import;
 pub mod particulars;

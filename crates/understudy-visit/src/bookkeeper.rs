@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use understudy_shop::account::Account;
 use understudy_wire::OrderStatus;
 
-use crate::{Effect, Embed, Floor, Input, Refusal};
+use crate::{Effect, Embed, Floor, Input, Post, Refusal};
 
 impl Effect {
     /// Enters an order or a request in the account. One that it refuses has been overtaken by staff.
@@ -49,7 +49,10 @@ impl Bookkeeper {
             next = floor.behind(&self.account);
         }
         self.account.take_changes();
-        self.account.close_settled(floor.visit_id());
+        // Where there are other tables, this one cannot know whose visits are over.
+        if *floor.post() == Post::Fixed {
+            self.account.close_settled(std::slice::from_ref(floor.visit_id()));
+        }
         Ok(all)
     }
 }

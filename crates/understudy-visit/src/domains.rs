@@ -46,7 +46,7 @@ pub struct Domains {
     pub today: jiff::civil::Date,
     menu: Arc<Menu>,
     currency: Currency,
-    place: Arc<str>,
+    pub(crate) place: Arc<str>,
 }
 
 impl Domains {

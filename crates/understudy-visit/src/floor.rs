@@ -11,13 +11,14 @@ use understudy_problem::is_disruptive;
 use understudy_shop::Shop;
 use understudy_wire::{Hearing, Statement, VisitId};
 
+use crate::attention::Attention;
 use crate::claims::Sending;
 use crate::offer::{Offer, Offered};
 use crate::options::Ranker;
 use crate::outbox::Outbox;
 use crate::staff::Staff;
 use crate::timers::Clocks;
-use crate::{Effect, Input, Opening, Refusal, Repertoire, Scene};
+use crate::{Effect, Input, Opening, Post, Refusal, Repertoire, Scene};
 
 /// Turns texts into unit vectors, or into none to rank without them.
 pub type Embed<'a> = &'a mut dyn FnMut(&[String]) -> Vec<Vec<f32>>;
@@ -31,15 +32,18 @@ pub struct Settings {
     pub tap_to_confirm: bool,
     /// A sure option goes ahead by itself, and an ended visit clears itself.
     pub live: bool,
+    /// Its guests are simulated and always speak first, so no time is spent on what they could say next.
+    #[serde(skip)]
+    pub is_unwatched: bool,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { sure_from: 0.7, tap_to_confirm: false, live: false }
+        Self { sure_from: 0.7, tap_to_confirm: false, live: false, is_unwatched: false }
     }
 }
 
-/// What one kiosk is doing: the visit that it serves, and what outlives that.
+/// What a kiosk is doing at one place: the visit that it serves there, and what outlives that.
 #[derive(Clone)]
 pub struct Floor {
     pub(crate) repertoire: Arc<Repertoire>,
@@ -49,6 +53,9 @@ pub struct Floor {
     pub(crate) now: Duration,
     pub(crate) shop: Shop,
     pub(crate) visit: Visit,
+    pub(crate) post: Post,
+    /// The robot that carries the kiosk is elsewhere.
+    pub(crate) is_away: bool,
     /// The broker is known to be away.
     pub(crate) is_cut_off: bool,
     pub(crate) is_retelling: bool,
@@ -66,6 +73,7 @@ pub(crate) struct Visit {
     /// What the kiosk has said since the guest's last step.
     pub said: Vec<String>,
     pub staff: Staff,
+    pub attention: Attention,
     pub sending: Sending,
     /// What the account last said of it.
     pub statement: Arc<Statement>,
@@ -108,7 +116,8 @@ impl Floor {
         }
         floor.set_time(now);
         floor.follow_hours();
-        floor.take(input.clone(), embed)?;
+        floor.take_at_post(input.clone(), embed)?;
+        floor.keep_attention(self, &input);
         floor.refresh_proposals(self.visit.offer.turn);
         floor.count_turn();
         Ok(Step { input, effects: floor.visit.outbox.drain(), floor, then })
@@ -164,6 +173,9 @@ impl Floor {
                 self.shop.set_local_time(self.now, time);
                 self.follow_hours();
             }
+            Input::Attend(arrival) => self.attend(&arrival),
+            Input::Leave => self.leave(),
+            Input::MoveTo(place) => self.move_to(place),
             Input::Reset => self.reset(),
         }
         Ok(())

@@ -8,6 +8,8 @@ use understudy_wire::{
     OrderState, Statement, TurnId, VisitId,
 };
 
+use crate::Arrival;
+
 /// Journals store these, so a variant or field keeps its name for good.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -102,9 +104,34 @@ pub enum Input {
     Retaught,
     /// This is the date and time where the kiosk stands.
     LocalTime(jiff::civil::DateTime),
+    /// The robot that carries the kiosk has come here.
+    Attend(Box<Arrival>),
+    /// It drives off.
+    Leave,
+    /// The party now sits at this table.
+    MoveTo(String),
     /// Only time has passed.
     Tick,
     Reset,
+}
+
+impl Input {
+    /// Whether it is a guest's word or tap. A stop counts wherever it comes from, and is not among these.
+    pub fn is_guests(&self) -> bool {
+        use Input::*;
+        matches!(
+            self,
+            Say { .. }
+                | Heard(Some(_))
+                | Choose { .. }
+                | Pick { .. }
+                | SetLine { .. }
+                | Allergy(_)
+                | Touch
+                | Cancel
+                | CallStaff
+        )
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -151,6 +178,8 @@ pub enum Refusal {
     NoOrders,
     #[error("the kiosk is playing its own role; take over first")]
     NotTakenOver,
+    #[error("the robot is not at your table; it will come when you call")]
+    NotThere,
     #[error("no dish is being held back")]
     NothingHeldBack,
     #[error("that has been observed {0} times in this visit; check the sensor")]

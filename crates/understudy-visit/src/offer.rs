@@ -9,7 +9,7 @@ use understudy_orders::{OrderEffect, OrderRequest};
 use understudy_planner::Outcome;
 use understudy_wire::{OptionView, TurnId};
 
-use super::Floor;
+use super::{Floor, Post};
 use crate::options::Meaning;
 use crate::responding::LONGEST_RUN;
 use crate::side_question::Question;
@@ -68,7 +68,9 @@ impl Floor {
     }
 
     pub(super) fn offer_from_context(&mut self) {
-        let choices = if self.visit.checking.is_some() {
+        let choices = if self.post == Post::Aisle || self.is_away || self.settings.is_unwatched {
+            Vec::new()
+        } else if self.visit.checking.is_some() {
             vec![Offered::Checked(true), Offered::Checked(false)]
         } else if self.visit.is_splitting {
             self.ways_to_split()

@@ -15,7 +15,7 @@ use super::timers::Clocks;
 use super::{Effect, Floor, Settings};
 use crate::floor::Visit;
 use crate::options::Ranker;
-use crate::{Domains, Repertoire, Scene};
+use crate::{Domains, Post, Repertoire, Scene};
 
 /// The whole state of a visit in which nothing has happened yet. With its inputs, it gives the visit again.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -31,6 +31,10 @@ pub struct Opening {
     pub guest_speaking: bool,
     #[serde(default)]
     pub is_cut_off: bool,
+    #[serde(default)]
+    pub post: Post,
+    #[serde(default)]
+    pub is_away: bool,
 }
 
 impl Opening {
@@ -47,6 +51,8 @@ impl Opening {
             sold_out: Vec::new(),
             guest_speaking: false,
             is_cut_off: false,
+            post: Post::Fixed,
+            is_away: false,
         }
     }
 }
@@ -55,7 +61,7 @@ impl Visit {
     fn new(repertoire: &Repertoire, shop: &Shop, character: u64, outbox: Outbox, guest_speaking: bool) -> Self {
         let mut scene = Scene::new(Domains::new(repertoire), character);
         scene.held = shop.held;
-        let (offer, said, staff, sending, statement, is_splitting, checking, answering) = Default::default();
+        let (offer, said, staff, sending, statement, is_splitting, checking, answering, attention) = Default::default();
         Self {
             scene,
             outbox,
@@ -63,6 +69,7 @@ impl Visit {
             clocks: Clocks { guest_speaking, ..Clocks::default() },
             said,
             staff,
+            attention,
             sending,
             statement,
             is_splitting,
@@ -74,11 +81,14 @@ impl Visit {
 
 impl Floor {
     pub(super) fn open(
-        repertoire: Arc<Repertoire>,
+        mut repertoire: Arc<Repertoire>,
         ranker: Arc<Ranker>,
         settings: Settings,
         opening: &Opening,
     ) -> Self {
+        if let Some(place) = opening.post.place().filter(|&place| place != repertoire.place) {
+            place.clone_into(&mut Arc::make_mut(&mut repertoire).place);
+        }
         let outbox = Outbox::of(opening.visit.clone(), opening.id_seed);
         let mut floor = Self {
             visit: Visit::new(&repertoire, &opening.shop, opening.character, outbox, opening.guest_speaking),
@@ -88,11 +98,14 @@ impl Floor {
             dice: fastrand::Rng::with_seed(opening.seed),
             now: opening.now,
             shop: opening.shop.clone(),
+            post: opening.post.clone(),
+            is_away: opening.is_away,
             is_cut_off: opening.is_cut_off,
             is_retelling: false,
             rows_holding: Vec::new(),
         };
         floor.restock(&opening.sold_out);
+        floor.take_as_seated();
         floor.offer_from_context();
         floor.visit.offer.turn = opening.shop.turn.max(TurnId(1));
         floor.count_turn();
@@ -121,6 +134,8 @@ impl Floor {
             id_seed: self.visit.outbox.seed(),
             guest_speaking: self.visit.clocks.guest_speaking,
             is_cut_off: self.is_cut_off,
+            post: self.post.clone(),
+            is_away: self.is_away,
         }
     }
 
@@ -155,6 +170,7 @@ impl Floor {
         self.count_turn();
         let (outbox, guest_speaking) = (self.visit.outbox.for_next_visit(), self.visit.clocks.guest_speaking);
         self.visit = Visit::new(&self.repertoire, &self.shop, self.dice.u64(..), outbox, guest_speaking);
+        self.take_as_seated();
         self.offer_from_context();
     }
 
@@ -166,7 +182,11 @@ impl Floor {
         }
         self.visit.outbox.reseed(id_seed);
         (self.visit.clocks.guest_speaking, self.visit.sending.until) = (false, None);
-        if !is_late {
+        if is_late {
+            self.ledger_mut().clear_basket();
+        }
+        // A table's guests are not to blame for an outage, and the robot will see whether they are still there.
+        if !is_late || self.post != Post::Fixed {
             self.now = now;
             self.visit.clocks.note_presence(now);
             if self.ledger().has_basket() {
@@ -177,7 +197,6 @@ impl Floor {
             self.respond(false);
             return;
         }
-        self.ledger_mut().clear_basket();
         self.offer_from_context();
         // The guest may be long gone, in which case the scenario's own time-outs end the visit, unheard.
         self.catch_up(now);

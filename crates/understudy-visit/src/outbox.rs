@@ -68,6 +68,10 @@ impl Outbox {
         self.effects.push(effect);
     }
 
+    pub fn effects(&self) -> &[Effect] {
+        &self.effects
+    }
+
     pub fn drain(&mut self) -> Vec<Effect> {
         std::mem::take(&mut self.effects)
     }

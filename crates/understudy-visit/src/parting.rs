@@ -4,7 +4,7 @@ use understudy_english::turns;
 use understudy_planner::Subject;
 use understudy_script::{Act, Mode, TalkEffect};
 
-use super::{Floor, Input};
+use super::{Floor, Input, Purpose};
 use crate::awaits_name;
 use crate::options::Transcript;
 
@@ -23,7 +23,11 @@ impl Floor {
             Input::Observe { role, action, .. } => {
                 self.repertoire.scenario.act(role, action, Mode::Action).is_some_and(|it| self.is_next_arrival(it))
             }
-            _ if words.is_empty() => false,
+            // Whoever calls from a table that has paid may be the next party.
+            Input::Attend(arrival) => {
+                matches!(arrival.purpose, Purpose::Greet | Purpose::Answer) && self.ending().is_some()
+            }
+            _ if words.is_empty() || self.visit.attention.is_overhearing => false,
             _ if self.has_parted() => self.visit.scene.ended || !(turns::is_parting(words) || self.is_late_name(words)),
             _ if self.is_newcomer(words) => {
                 return vec![Input::Reset, Input::Announce(self.repertoire.announcements.new_visit.clone())];
@@ -84,9 +88,19 @@ impl Floor {
         self.endings().filter(|_| is_done && self.can_clear()).find(is_free)
     }
 
+    /// The step that ends the visit, if it is over or nothing keeps the party.
+    pub(super) fn ending(&self) -> Option<Act> {
+        if self.has_parted() { self.endings().next() } else { self.way_out() }
+    }
+
+    /// Whether visits begin with this step.
+    pub(super) fn opens_visits(&self, act: Act) -> bool {
+        let opens = self.repertoire.memory.story.after_event(None).is_some_and(|first| first.share(act) > 0.0);
+        opens && self.endings().all(|ending| ending != act)
+    }
+
     /// Whether an action is one with which visits begin, and this visit is over.
     fn is_next_arrival(&self, act: Act) -> bool {
-        let opens = self.repertoire.memory.story.after_event(None).is_some_and(|first| first.share(act) > 0.0);
-        opens && self.endings().all(|ending| ending != act) && (self.visit.scene.ended || self.has_parted())
+        self.opens_visits(act) && (self.visit.scene.ended || self.has_parted())
     }
 }

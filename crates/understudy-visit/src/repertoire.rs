@@ -10,7 +10,7 @@ use understudy_menu::Menu;
 use understudy_orders::Catalog;
 use understudy_planner::memory::Recording;
 use understudy_planner::{Knowledge, Precedents};
-use understudy_script::{Act, Goal, Mode, Performance, PlayedBy, Scenario, Step};
+use understudy_script::{Act, By, Goal, Mode, Performance, PlayedBy, Scenario, Step};
 use understudy_wire::Currency;
 
 use crate::Parsed;
@@ -132,6 +132,14 @@ impl Repertoire {
         acts(act)
             || [STOP, CALL_STAFF].contains(&self.scenario.kind(act).name.as_str())
             || 2 * sample.iter().filter(|it| **it).count() > sample.len()
+    }
+
+    /// The robot's action that only takes it to a place.
+    pub fn drive(&self) -> Option<Act> {
+        self.scenario.find(|kind| {
+            let handles_things = kind.rule.takes.is_some() || kind.rule.frees.is_some() || kind.rule.stage.is_some();
+            kind.mode == Mode::Action && kind.rule.by == Some(By::Robot) && !handles_things
+        })
     }
 
     pub fn speaker(&self) -> Speaker<'_> {

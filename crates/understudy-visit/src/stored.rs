@@ -8,6 +8,7 @@ use understudy_planner::{StoredScene, ThingId};
 use understudy_problem::UnknownName;
 use understudy_wire::{CommandId, NamedLine, OrderId, Statement};
 
+use super::attention::Attention;
 use super::claims::Sending;
 use super::timers::Clocks;
 use super::{Floor, Opening};
@@ -30,6 +31,8 @@ pub struct VisitState {
     help_coming: bool,
     taken_over: bool,
     held_back: Vec<ThingId>,
+    #[serde(default)]
+    attention: Attention,
 }
 
 impl VisitState {
@@ -54,6 +57,7 @@ impl Floor {
             help_coming: self.visit.staff.coming,
             taken_over: self.visit.staff.proposals.is_some(),
             held_back: self.visit.staff.held_back.clone(),
+            attention: self.visit.attention.clone(),
         }
     }
 
@@ -74,7 +78,7 @@ impl Floor {
         (floor.visit.sending, floor.visit.clocks, floor.visit.said) = (state.sending, state.clocks, state.on_screen);
         (floor.visit.staff.called, floor.visit.staff.coming) = (state.staff_called, state.help_coming);
         (floor.visit.staff.proposals, floor.visit.staff.held_back) = (state.taken_over.then(Vec::new), state.held_back);
-        floor.visit.statement = state.statement.into();
+        (floor.visit.statement, floor.visit.attention) = (state.statement.into(), state.attention);
         floor.offer_from_context();
         floor.count_turn();
         Ok(floor)

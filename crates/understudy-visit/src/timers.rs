@@ -66,6 +66,7 @@ enum Timer {
     Assume(Act),
     DropAnnouncement,
     NewVisit,
+    PartyGone,
 }
 
 fn seconds(count: u32) -> Duration {
@@ -93,6 +94,11 @@ impl Floor {
         let mut timers = Vec::from_iter(self.visit.sending.until.map(|at| (at, Timer::KitchenSilent)));
         timers.extend(clocks.call.map(|call| (call.deadline(), Timer::CallUnanswered)));
         timers.extend(clocks.waits_until.map(|at| (at, Timer::StopWaiting)));
+        if self.is_away {
+            // Guests who cannot reach the kiosk are not being quiet.
+            timers.extend(self.visit.attention.gone_at.filter(|_| self.settings.live).map(|at| (at, Timer::PartyGone)));
+            return timers.into_iter().min_by_key(|&(at, _)| at);
+        }
         // A guest who has ordered and then answers nothing has walked off.
         if !scene.ended
             && !clocks.guest_speaking
@@ -173,6 +179,13 @@ impl Floor {
         self.visit.clocks.waits_until = self.ledger().has_dish_for_later().then_some(until);
     }
 
+    pub(super) fn expire(&mut self) {
+        self.visit.clocks.quiet_since = self.now;
+        self.visit.scene.expire(&self.repertoire);
+        self.respond(false);
+        self.visit.scene.waited = false;
+    }
+
     fn fire(&mut self, timer: Timer) {
         match timer {
             Timer::Proceed => {
@@ -189,12 +202,7 @@ impl Floor {
             Timer::KitchenSilent => self.stop_awaiting_kitchen(),
             Timer::CallUnanswered => self.admit_call_unanswered(),
             Timer::DropWords => self.offer_from_context(),
-            Timer::Expire => {
-                self.visit.clocks.quiet_since = self.now;
-                self.visit.scene.expire(&self.repertoire);
-                self.respond(false);
-                self.visit.scene.waited = false;
-            }
+            Timer::Expire => self.expire(),
             Timer::StepIn => self.step_in(),
             Timer::Warn => {
                 self.visit.clocks.warned_in = Some(self.visit.clocks.alone_since);
@@ -204,7 +212,7 @@ impl Floor {
                 self.observe(Move::plain(act));
             }
             Timer::DropAnnouncement => self.visit.said.clear(),
-            Timer::NewVisit => self.reset(),
+            Timer::NewVisit | Timer::PartyGone => self.reset(),
         }
     }
 }

@@ -5,7 +5,7 @@ use understudy_menu::Line;
 use understudy_orders::{OrderSlot, Standing};
 use understudy_wire::{Answer, DetailsView, FieldView, LineView, Money, OrderState, View};
 
-use super::{Effect, Floor};
+use super::{Effect, ErrandKind, Floor, Post};
 
 impl Floor {
     pub fn answer(&self, effects: &[Effect]) -> Answer {
@@ -88,6 +88,8 @@ impl Floor {
         });
         let order: Vec<LineView> = sent.chain(ledger.added().iter().map(|line| shown(line, None, true))).collect();
         let action = self.visit.scene.underway.as_ref().map(|underway| scenario.kind(underway.act));
+        // A robot that stands here has yet to set off for the kitchen.
+        let action = action.filter(|_| self.errand().is_none_or(|errand| errand.kind != ErrandKind::Load));
         View {
             visit: self.visit.outbox.visit.clone(),
             started: self.has_started(),
@@ -97,6 +99,8 @@ impl Floor {
             ending_soon: self.is_ending_soon(),
             said: if self.has_started() || !self.visit.said.is_empty() {
                 self.visit.said.clone()
+            } else if self.post == Post::Aisle {
+                vec![self.repertoire.announcements.on_my_way.clone()]
             } else {
                 vec![scenario.invitation.clone()]
             },
@@ -139,6 +143,7 @@ impl Floor {
             is_service: !scenario.has_robot() && self.repertoire.has_forms(),
             robot: action.map(|action| action.rule.label.clone().unwrap_or_else(|| action.name.clone())),
             held: self.shop.held,
+            is_between_tables: self.post == Post::Aisle,
             staff_called: self.visit.staff.called && !self.is_cut_off,
             staff_unreachable: self.visit.staff.called && self.is_cut_off,
             help_coming: self.visit.staff.coming,

@@ -5,6 +5,7 @@
 
 mod command;
 mod dialogue;
+mod floor;
 mod hearing;
 mod ids;
 mod lenient;
@@ -26,6 +27,7 @@ mod view;
 
 pub use command::*;
 pub use dialogue::DialogueStep;
+pub use floor::*;
 pub use hearing::*;
 pub use ids::*;
 pub use money::*;

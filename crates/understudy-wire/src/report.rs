@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::{DeviceId, Dish, ListedCommand, ListedOrder, Screen, Statement, VisitId, lenient};
+use crate::{DeviceId, Dish, FloorView, ListedCommand, ListedOrder, Screen, Statement, VisitId, lenient};
 
 /// On `state`: what the screen shows, and all that the kiosk has under way.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -31,6 +31,16 @@ pub struct KioskState {
     /// Those that nobody has acknowledged.
     #[serde(deserialize_with = "lenient::list")]
     pub alerts: Vec<RaisedAlert>,
+    /// For a kiosk that serves several tables.
+    #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "lenient::or_default")]
+    pub floor: Option<FloorView>,
+}
+
+impl KioskState {
+    /// Whether a visit is going on, on the screen or at another table.
+    pub fn has_visit(&self, visit: &VisitId) -> bool {
+        self.screen.view.visit == *visit || self.floor.iter().flat_map(|it| &it.tables).any(|it| it.visit == *visit)
+    }
 }
 
 /// On `menu`.

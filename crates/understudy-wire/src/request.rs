@@ -25,6 +25,8 @@ pub struct GuestInput {
     pub choose: Option<usize>,
     #[serde(default)]
     pub reset: bool,
+    /// The table that wants the robot.
+    pub call: Option<String>,
 }
 
 #[derive(Debug, Deserialize, strum::Display)]
@@ -42,6 +44,24 @@ pub enum Control {
     },
     InStock {
         item: String,
+    },
+    /// A new party has sat down.
+    Seat {
+        place: String,
+    },
+    Call {
+        place: String,
+    },
+    Clear {
+        place: String,
+    },
+    Move {
+        place: String,
+        to: String,
+    },
+    /// Sends the robot to a table or to the kitchen.
+    Go {
+        place: String,
     },
     Reload,
     Serve,

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{CommandState, Money, View, lenient};
+use crate::{CommandState, DiningRoom, Money, View, lenient};
 
 /// Everything that the page shows, but for the menu and the microphone's level.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
@@ -25,6 +25,13 @@ pub struct Screen {
     pub hold_confirmed: bool,
     #[serde(deserialize_with = "lenient::or_default")]
     pub health: Health,
+    /// Where a robot that serves several tables is driving to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub heading: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "lenient::or_default")]
+    #[ts(optional)]
+    pub dining_room: Option<DiningRoom>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]

@@ -77,6 +77,8 @@ pub struct View {
     /// What the robot is doing, in the scenario's words.
     pub robot: Option<String>,
     pub held: bool,
+    /// The robot that carries the kiosk stands at no table, so it takes nothing but a stop.
+    pub is_between_tables: bool,
     pub staff_called: bool,
     /// Staff are needed, and no call can get through.
     pub staff_unreachable: bool,

@@ -16,9 +16,7 @@ const LEAST_FREE: u64 = 200_000_000;
 pub fn scenario(scenario: &ScenarioArgs, profile: &Profile) -> Result<String> {
     profile.look()?;
     let repertoire = scenario.repertoire()?;
-    if let Some(name) = &profile.robot_profile {
-        RobotProfile::load(name)?.check(&repertoire.scenario, &repertoire.place)?;
-    }
+    scenario.layout(&repertoire, &RobotProfile::load_if_named(profile.robot_profile.as_deref())?)?;
     Ok(format!("{}, with {} items", repertoire.scenario.title, repertoire.menu.items.len()))
 }
 

@@ -17,9 +17,14 @@ let isLinkSilenced = false;
 export function showAlerts() {
   const alerts = kiosks().flatMap(({ id, device, kiosk }) => {
     const lost =
-      device.lost === null ? [] : [{ id: "", kind: "", text: "This kiosk has gone offline.", since: device.lost }];
+      device.lost === null
+        ? []
+        : [{ id: "", kind: "", text: "This kiosk has gone offline.", since: device.lost, table: null }];
     const all = device.silenced ? [] : [...lost, ...kiosk.alerts];
-    return all.map((alert) => ({ ...alert, kiosk: id, name: nameOf(id), online: device.online }));
+    return all.map((alert) => {
+      const [name, visit] = alert.table ?? [nameOf(id), null];
+      return { ...alert, kiosk: id, name, visit, online: device.online };
+    });
   });
   // The newest comes first, where it cannot be cut off.
   alerts.reverse().sort((one, other) => other.since - one.since);
@@ -39,13 +44,13 @@ export function showAlerts() {
   document.title = `${alerts.length > 0 ? `(${alerts.length}) ` : ""}Understudy console`;
 }
 
-/** @param {{ id: string, kind: string, text: string, since: number, kiosk: string, name: string, online: boolean }} alert */
-function row({ id, kind, text, since, kiosk, name, online }) {
+/** @param {{ id: string, kind: string, text: string, since: number, kiosk: string, name: string, visit: string | null, online: boolean }} alert */
+function row({ id, kind, text, since, kiosk, name, visit, online }) {
   const holdsDish = online && kind === "allergy-hold";
   const answer = button(holdsDish ? "Serve it" : online ? "Acknowledge" : "Silence", "", () => {
     settle("alerts");
     if (holdsDish) {
-      const act = () => control([kiosk], { command: "serve" }, "Serve");
+      const act = () => control([kiosk], { command: "serve", visit }, "Serve");
       confirm("Let the robot serve it?", [text], { label: "Serve it", act });
     } else if (online) control([kiosk], { command: "acknowledge", alert: id }, "Acknowledge");
     else send("Silence", { silence: kiosk });

@@ -9,6 +9,7 @@ import { closeDialog, refreshDialog } from "./dialog.js";
 import { byId, setText } from "./dom.js";
 import { showFigures } from "./figures.js";
 import { apply, fleet, isLive, kiosks } from "./fleet.js";
+import { showFloor, showFloorNews } from "./floor.js";
 import { showKiosks } from "./kiosks.js";
 import { counted, showAges } from "./parts.js";
 import { hearAnswer, line } from "./requests.js";
@@ -21,6 +22,7 @@ import { showHold, stop } from "./stop.js";
 
 const VIEWS = {
   kiosks: showKiosks,
+  floor: showFloor,
   kitchen: showBoard,
   robots: showRobots,
   menu: showMenu,
@@ -39,6 +41,7 @@ function show() {
     showHeader,
     showAlerts,
     showHold,
+    showFloorNews,
     showBoardNews,
     showRobotNews,
     showMenuNews,

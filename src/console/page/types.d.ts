@@ -73,6 +73,24 @@ export type Figures = { hour: Summary,
  */
 minutes: Array<[number, Summary]>, };
 
+export type FloorView = {
+/**
+ * The table at which the robot stands.
+ */
+at: string | null,
+/**
+ * Where it is driving to.
+ */
+heading: string | null,
+/**
+ * Why it went there.
+ */
+why: string,
+/**
+ * In metres, as each table's position is.
+ */
+kitchen: [number, number], tables: Array<TableView>, };
+
 export type FromPage = { follow: DeviceId, } | StaffRequest;
 
 export type KioskSummary = { title: string, place: string,
@@ -87,7 +105,7 @@ visit: string | null, turn: TurnId | null, serving: boolean, heard: string | nul
 /**
  * The lines of the order, and the fields that the guest has given.
  */
-order: Array<string>, allergies: Array<string>, taken_over: boolean, proposals: Array<ProposalView>, tasks: Array<Task>, alerts: Array<ShownAlert>, };
+order: Array<string>, allergies: Array<string>, taken_over: boolean, proposals: Array<ProposalView>, tasks: Array<Task>, alerts: Array<ShownAlert>, floor: FloorView | null, };
 
 export type LatestHold = { held: boolean,
 /**
@@ -126,6 +144,11 @@ export type NamedOption = { name: string, amount: Amount,
  * How many portions are added, where that is more than one.
  */
 count?: number, };
+
+/**
+ * Why a table wants the robot.
+ */
+export type Need = "greeting" | "call" | "order" | "food" | "delivery" | "news" | "check";
 
 export type OrderId = string;
 
@@ -246,7 +269,11 @@ kiosks: { [key in VisitId]: DeviceId },
  */
 missing: { [key in DeviceId]: string }, };
 
-export type ShownAlert = { id: string, kind: string, text: string, since: number, };
+export type ShownAlert = { id: string, kind: string, text: string, since: number,
+/**
+ * Where it is and whose, if the kiosk serves several tables.
+ */
+table: [string, VisitId | null] | null, };
 
 export type ShownTab = { since: number,
 /**
@@ -364,6 +391,14 @@ export type Summary = { turns: number, median_ms: number | null, p95_ms: number 
  * How often the first, second, third and any later option was chosen.
  */
 chosen: Array<number>, };
+
+export type TableStage = "free" | "seated" | "ordering" | "waiting" | "eating" | "paying" | "leaving";
+
+export type TableView = { place: string, position: [number, number], visit: VisitId, stage: TableStage,
+/**
+ * What it has waited longest for, and how many seconds, in steps of 5.
+ */
+need: Need | null, waited: number, };
 
 /**
  * Remarks are numbered, so that a page keeps those that it has drawn.

@@ -1,6 +1,7 @@
 //! A robot's actions and places, and how a scenario's are mapped onto them. See `docs/robots.md`.
 
 mod check;
+mod layout;
 #[cfg(test)]
 mod tests;
 mod vehicle;
@@ -42,6 +43,8 @@ pub struct RobotProfile {
     start_within: Option<NonZeroU32>,
     timeout: Option<NonZeroU32>,
     reserve_for: Option<NonZeroU32>,
+    /// How many dishes of several tables fit on it together.
+    tray: Option<u32>,
     pub(super) actions: BTreeMap<String, Action>,
     pub(super) places: BTreeMap<String, Waypoint>,
     #[serde(default)]
@@ -89,6 +92,11 @@ impl RobotProfile {
         Ok(Self::parse(FILE.find(name)?.0)?)
     }
 
+    /// With no name, the robot takes a scenario's names as they are.
+    pub fn load_if_named(name: Option<&str>) -> anyhow::Result<Self> {
+        name.map_or_else(|| Ok(Self::default()), Self::load)
+    }
+
     pub(super) fn parse(source: Source) -> Result<Self, Problems> {
         let profile: Self = FILE.parse(&source)?;
         profile.mistakes_in(&source).or(Self { source: Some(source), ..profile })
@@ -98,9 +106,14 @@ impl RobotProfile {
     pub fn translate(&self, command: &Command) -> Command {
         let mut translated = command.clone();
         own_name(&self.map.actions, &command.action).clone_into(&mut translated.action);
-        if let Some(Value::String(place)) = translated.args.get_mut("place") {
-            *place = own_name(&self.map.places, place).to_owned();
-        }
+        let rename = |place: Option<&mut Value>| {
+            if let Some(Value::String(place)) = place {
+                *place = own_name(&self.map.places, place).to_owned();
+            }
+        };
+        rename(translated.args.get_mut("place"));
+        let loads = translated.args.get_mut("loads").and_then(Value::as_array_mut);
+        loads.into_iter().flatten().for_each(|load| rename(load.get_mut("place")));
         if let Some(action) = self.actions.get(&translated.action) {
             translated.args.extend(action.args.clone());
             translated.args.extend(action.at.iter().map(|at| ("at".to_owned(), at.get_ref().as_str().into())));

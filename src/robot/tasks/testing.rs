@@ -56,7 +56,11 @@ impl Bench {
 
     /// The id's first letter names the kiosk.
     pub fn command(&mut self, id: &str, action: &str, place: &str, expires: u32) -> &mut Self {
-        let command = json!({"id": id, "from": &id[..1], "action": action, "args": {"place": place}, "expires_at": time(expires)});
+        self.command_with(id, action, json!({"place": place}), expires)
+    }
+
+    pub fn command_with(&mut self, id: &str, action: &str, args: serde_json::Value, expires: u32) -> &mut Self {
+        let command = json!({"id": id, "from": &id[..1], "action": action, "args": args, "expires_at": time(expires)});
         self.tasks.receive(serde_json::from_value(command).unwrap());
         self
     }

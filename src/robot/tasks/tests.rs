@@ -108,6 +108,19 @@ fn a_delivery_that_never_comes_frees_the_tray_and_a_late_one_gets_nobody_elses_d
 }
 
 #[test]
+fn a_tray_that_was_loaded_for_two_tables_is_unloaded_twice() {
+    let mut robot = Bench::new("tray");
+    let loads = serde_json::json!({"place": "T1", "loads": [{"place": "T1"}, {"place": "T2"}]});
+    robot.command_with("a1", "load", loads, 999).at(0);
+    for (second, id, next, place) in [(10, "a1", "a2", "T2"), (20, "a2", "a3", "T1"), (30, "a3", "a4", "T1")] {
+        robot.at(second - 1);
+        assert_eq!(robot.proceed().at(second), [format!("{id} finished")]);
+        let events = robot.command(next, "unload", place, 999).at(second);
+        assert_eq!(events.join(" ").contains("carries nothing"), next == "a4");
+    }
+}
+
+#[test]
 fn it_does_not_wait_for_a_person_for_ever() {
     let mut robot = loaded_tray();
     robot.command("a2", "unload", "T1", 999).at(10);

@@ -23,6 +23,9 @@ struct Load {
     unloaded_by: String,
     /// Other kiosks wait.
     is_reserved: bool,
+    /// For how many tables beside the next there are dishes.
+    #[serde(default)]
+    more_tables: usize,
 }
 
 impl Load {
@@ -65,8 +68,14 @@ impl Work {
 
     pub(super) fn note_end(&mut self, command: &SentCommand, is_finished: bool, profile: &RobotProfile) {
         if let Some(then) = profile.unloading(&command.action).filter(|_| is_finished) {
-            self.load = Some(Load { kiosk: command.from.clone(), unloaded_by: then.clone(), is_reserved: true });
-        } else if self.load.as_ref().is_some_and(|load| load.is_unloaded_by(command)) {
+            let tables = command.args.get("loads").and_then(|loads| loads.as_array()).map_or(1, Vec::len);
+            let (kiosk, more_tables) = (command.from.clone(), tables.saturating_sub(1));
+            self.load = Some(Load { kiosk, unloaded_by: then.clone(), is_reserved: true, more_tables });
+        } else if let Some(load) = self.load.as_mut().filter(|load| load.is_unloaded_by(command)) {
+            if load.more_tables > 0 {
+                load.more_tables -= usize::from(is_finished);
+                return;
+            }
             // After a failure the load is still there for a second try.
             self.load.take_if(|_| is_finished);
             self.end_reservation();

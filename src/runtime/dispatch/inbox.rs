@@ -9,6 +9,7 @@ use understudy_wire::{CommandResult, CommandState, Observation, Status};
 use super::{Dispatch, HOLD, ROBOT};
 use crate::mqtt;
 use crate::mqtt::{Channel, DeviceId, LinkEvent, Received};
+use crate::runtime::buttons::is_press;
 use crate::runtime::outstanding::RobotClock;
 
 const BROKER: &str = "broker";
@@ -16,6 +17,10 @@ const BROKER: &str = "broker";
 pub enum News {
     Connected,
     Input(Input),
+    /// With the table that it names, if the kiosk serves several.
+    Observation(Option<String>, Input),
+    /// A table's button has been pressed.
+    Call(String),
     /// A message on `input` or `control`.
     Request(Received),
     /// The word of a kitchen, a till or a printer.
@@ -29,7 +34,10 @@ impl Dispatch {
         let message = match event {
             LinkEvent::Received(message) => message,
             LinkEvent::Connected => return Some(self.reconnect(now)),
-            LinkEvent::Foreign { .. } => return None,
+            LinkEvent::Foreign { topic, payload, is_retained } => {
+                let button = self.site.buttons.iter().find(|button| button.topic == topic)?;
+                return (!is_retained && is_press(&payload)).then(|| News::Call(button.place.clone()));
+            }
             LinkEvent::Lost => {
                 self.is_connected = Some(false);
                 self.alert(BROKER, "The kiosk lost its connection to the broker.", Some(BROKER));
@@ -52,7 +60,7 @@ impl Dispatch {
                 self.claims.hear(now, from.clone(), message.read()?, message.retained);
                 return Some(News::Claim);
             }
-            Channel::Observations => self.hear_observation(from, message.read()?),
+            Channel::Observations => return self.hear_observation(from, message.read()?),
             channel => {
                 match channel {
                     Channel::Status if *from == self.site.id => {
@@ -113,10 +121,12 @@ impl Dispatch {
         })
     }
 
-    fn hear_observation(&self, from: &DeviceId, seen: Observation) -> Option<Input> {
+    fn hear_observation(&self, from: &DeviceId, seen: Observation) -> Option<News> {
         let is_ours = || *from == self.site.id || self.robot.as_ref().is_some_and(|robot| robot.id == *from);
-        let is_here = seen.place.map_or_else(is_ours, |place| place == self.site.place);
-        is_here.then_some(Input::Observe { role: seen.role, action: seen.action, args: seen.args })
+        let table = seen.place.clone().filter(|place| self.site.layout.iter().any(|it| it.table(place).is_ok()));
+        let is_here = table.is_some() || seen.place.map_or_else(is_ours, |place| place == self.site.place);
+        let input = Input::Observe { role: seen.role, action: seen.action, args: seen.args };
+        is_here.then_some(News::Observation(table, input))
     }
 
     fn hear_robot_status(&mut self, now: Duration, status: Status) {

@@ -77,6 +77,7 @@ impl Dispatch {
         let robots =
             robot.iter().flat_map(|id| [Channel::Hold, Channel::Status, Channel::Results].map(|it| id.topic(it)));
         let topics = own.chain(robots).chain([Stock::topic()]).map(|topic| topic.to_string());
+        let topics = topics.chain(site.buttons.iter().map(|button| button.topic.clone()));
         let filters: BTreeSet<_> =
             topics.chain([Channel::Observations, Channel::Numbers].map(Channel::of_everyone)).collect();
         hold.reconnect(now);
@@ -100,16 +101,16 @@ impl Dispatch {
     }
 
     pub fn alert(&mut self, kind: &str, text: &str, about: Option<&str>) {
-        self.raise(kind, text, about, None);
+        self.alert_at(&self.site.place.clone(), kind, text, about, None);
     }
 
-    fn raise(&mut self, kind: &str, text: &str, about: Option<&str>, visit: Option<&VisitId>) {
+    pub fn alert_at(&mut self, place: &str, kind: &str, text: &str, about: Option<&str>, visit: Option<&VisitId>) {
         tracing::warn!("alert: {}", text.escape_debug());
         let alert = self.outstanding.alerts.raise(RaisedAlert {
             id: random_id(),
             kind: kind.to_owned(),
             text: text.to_owned(),
-            place: self.site.place.clone(),
+            place: place.to_owned(),
             time: mqtt::now(),
             about: about.map(str::to_owned),
             visit: visit.cloned(),
@@ -133,22 +134,21 @@ impl Dispatch {
         effect.enter_in(&mut self.outstanding.trade.account, mqtt::now());
         match effect {
             Effect::Order(_) => self.stake_claim(true),
-            Effect::Command(command) if self.robot.is_some() => {
-                let (profile, clock) = (&self.site.robot_profile, self.robot_clock(now));
-                let (expires, timeout) = (now + profile.start_within(), profile.timeout(&command.action));
-                self.outstanding.errands.give(
-                    profile.translate(command),
-                    describe_command(command),
-                    expires,
-                    timeout,
-                    clock,
-                );
+            // A table's command waits for its turn in the rounds.
+            Effect::Command(command) if self.robot.is_some() && self.site.layout.is_none() => {
+                self.give(now, command, describe_command(command));
             }
             // The kiosk takes it for ended, and goes on telling whoever has it to give it up.
             Effect::GiveUp(id) => _ = self.outstanding.errands.mark_done(id),
             Effect::Hold(held) => self.set_hold(now, *held),
             _ => {}
         }
+    }
+
+    pub fn give(&mut self, now: Duration, command: &Command, text: String) {
+        let (profile, clock) = (&self.site.robot_profile, self.robot_clock(now));
+        let (expires, timeout) = (now + profile.start_within(), profile.timeout(&command.action));
+        self.outstanding.errands.give(profile.translate(command), text, expires, timeout, clock);
     }
 
     pub fn set_hold(&mut self, now: Duration, held: bool) {
@@ -169,13 +169,13 @@ impl Dispatch {
     }
 
     /// Sends an effect that is sent once, and gives any input that follows from it straight away.
-    pub fn send(&mut self, effect: &Effect, visit: &VisitId) -> Option<Input> {
+    pub fn send(&mut self, effect: &Effect, visit: &VisitId, place: &str) -> Option<Input> {
         match effect {
             Effect::Command(command) if self.robot.is_none() => return Some(self.hand_to_a_person(command)),
             Effect::Decided(decision) => self.publish(Channel::Decisions, decision),
-            Effect::Alert(alert) => self.raise(&alert.kind, &alert.text, None, Some(visit)),
+            Effect::Alert(alert) => self.alert_at(place, &alert.kind, &alert.text, None, Some(visit)),
             Effect::Message { to, text } => {
-                let message = RoleMessage { to: to.clone(), text: text.clone(), place: self.site.place.clone() };
+                let message = RoleMessage { to: to.clone(), text: text.clone(), place: place.to_owned() };
                 self.publish(Channel::Messages, &message);
             }
             _ => {}
@@ -199,7 +199,7 @@ impl Dispatch {
     pub fn flush(&mut self, now: Duration, is_journaled: bool) {
         self.send_hold(now);
         if !self.hold.is_held() {
-            self.outstanding.alerts.withdraw_kind(STOP);
+            self.outstanding.alerts.withdraw_if(|alert| alert.kind == STOP);
             self.outstanding.alerts.withdraw(HOLD);
         }
         if self.hold.complains_at.take_if(|at| *at <= now).is_some() && self.robot.is_some() {

@@ -112,7 +112,6 @@ impl Live {
 
     /// Brings the visit up to date with its tab. What it does then may change the tab again.
     pub(super) fn follow_account(&mut self) {
-        self.store();
         while let Some(statement) = self.kiosk.floor.behind(&self.dispatch.outstanding.trade.account) {
             if let Err(reason) = self.apply(statement) {
                 return tracing::warn!("the visit cannot follow its tab: {reason}");

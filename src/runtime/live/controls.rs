@@ -47,6 +47,29 @@ impl Live {
     }
 
     fn control(&mut self, stamp: Stamp, control: Control) -> Outcome {
+        let visit = match &control {
+            Control::Seat { place } => return self.seat(place),
+            Control::Call { place } => return self.call(place),
+            Control::Go { place } => return self.send_robot_to(place),
+            Control::Clear { place } | Control::Move { place, .. }
+                if stamp.visit.is_some() && stamp.visit != Some(self.table(place)?.visit) =>
+            {
+                return Err("another party sits there now".to_owned());
+            }
+            Control::Clear { place } => return self.clear(place),
+            Control::Move { place, to } => return self.move_party(place, to),
+            // These are for the robot, wherever it is.
+            Control::Stop | Control::Release | Control::Cancel { .. } | Control::Done { .. } => None,
+            Control::Acknowledge { alert } => {
+                self.dispatch.outstanding.alerts.open().find(|it| it.id == *alert).and_then(|it| it.visit.clone())
+            }
+            _ => stamp.visit.clone(),
+        };
+        let table = self.find_parked(|floor| Some(floor.visit_id()) == visit.as_ref());
+        self.at(table, |live| live.control_visit(stamp, control))
+    }
+
+    fn control_visit(&mut self, stamp: Stamp, control: Control) -> Outcome {
         self.check_visit(stamp.visit)?;
         let (now, outstanding) = (self.clock.now(), &mut self.dispatch.outstanding);
         match control {
@@ -107,7 +130,8 @@ impl Live {
     }
 
     fn mark(&mut self, name: &str, available: bool) -> Outcome {
-        let menu = &self.reloading.next.as_ref().unwrap_or(&self.kiosk).floor.repertoire().written_menu;
+        let menu =
+            &self.reloading.successor.as_ref().map_or(&self.kiosk, |next| &next.kiosk).floor.repertoire().written_menu;
         let Some(entry) = menu.entries().find(|entry| entry.name.to_lowercase() == name.trim().to_lowercase()) else {
             return Err(format!("no item {name:?}; {}", did_you_mean(name, menu.entries().map(|it| it.name.as_str()))));
         };

@@ -2,19 +2,25 @@
 
 mod bookkeeping;
 mod controls;
+mod dining_room;
+mod posts;
 mod reloading;
 mod report;
 mod requests;
+mod resuming;
 mod step;
+mod waiter;
 
 use std::time::Duration;
 
 use anyhow::Result;
 use tokio::sync::{mpsc, watch};
 use tokio::time::{Interval, MissedTickBehavior, interval, sleep};
+use understudy_visit::rounds::Rounds;
 use understudy_visit::{ALLERGY_HOLD, Effect, Input};
 use understudy_wire::OrderState;
 
+use self::dining_room::DiningRoom;
 use self::reloading::Reloading;
 pub use self::reloading::{Reload, watch_file};
 use self::requests::Source;
@@ -22,10 +28,10 @@ use super::Kiosk;
 use super::clock::Clock;
 use super::dispatch::{Dispatch, News};
 use super::recorder::{Recorder, fact};
-use super::recovery::{CLOCK, Recovery, Resumed, recover};
+use super::recovery::{CLOCK, ROUNDS, Recovery, recover};
 use super::site::Site;
 use super::sound::{Cue, Sound};
-use crate::journal::Journal;
+use crate::journal::{Journal, Kind};
 use crate::mqtt::Broker;
 use crate::robot::Durations;
 use crate::web::{self, Feed};
@@ -42,7 +48,14 @@ pub struct Taken {
 }
 
 pub struct Live {
+    /// At the post that is being dealt with, which between steps is where the kiosk is.
     pub kiosk: Kiosk,
+    /// The other posts of a kiosk that rides on a robot.
+    parked: Vec<posts::Parked>,
+    rounds: Option<Rounds>,
+    dining_room: Option<DiningRoom>,
+    /// From the page on which guests call.
+    calls: (mpsc::Sender<String>, mpsc::Receiver<String>),
     reloading: Reloading,
     clock: Clock,
     recorder: Recorder,
@@ -68,11 +81,19 @@ impl Live {
         let Recovery { clock, outstanding, hold, mut recorder, fresh, resumed } = recover(journal, kiosk, &site)?;
         let dispatch = Dispatch::connect(broker, site, outstanding, hold, &recorder.journal, clock.now())?;
         recorder.keep([fact(CLOCK, &clock)]);
+        let (site, stored) = (&dispatch.site, recorder.journal.record(Kind::Fact, ROUNDS)?);
+        let rounds = site.layout.clone().map(|layout| Rounds::new(layout, stored, fastrand::u64(..)));
+        let dining_room =
+            site.layout.as_ref().filter(|_| site.has_simulated_guests).map(|it| DiningRoom::new(it, clock.now()));
         let mut metrics_timer = interval(METRICS_PERIOD);
         metrics_timer.set_missed_tick_behavior(MissedTickBehavior::Delay);
         let mut live = Self {
             reports: report::Reports::new(report::screen(&fresh, &dispatch, &sound, &recorder)),
             kiosk: fresh,
+            parked: Vec::new(),
+            rounds,
+            dining_room,
+            calls: mpsc::channel(WAITING_GESTURES),
             reloading: Reloading::new(actions),
             clock,
             recorder,
@@ -87,29 +108,9 @@ impl Live {
         Ok(live)
     }
 
-    fn resume(&mut self, resumed: Option<Resumed>) {
-        let restart = match resumed {
-            Some(Resumed::Visit { kiosk, is_late, is_retaught }) => {
-                tracing::info!("going on with visit {}", kiosk.floor.visit_id());
-                self.reloading.next = Some(std::mem::replace(&mut self.kiosk, *kiosk));
-                let restarted = Input::Restarted { id_seed: fastrand::u64(..), is_late };
-                is_retaught.then_some(Input::Retaught).into_iter().chain([restarted]).collect()
-            }
-            Some(Resumed::Failed(why)) => {
-                let text =
-                    format!("A visit could not be resumed ({why}). Its orders stand; please serve and bill them.");
-                self.dispatch.alert("visit-lost", &text, None);
-                Vec::new()
-            }
-            None => Vec::new(),
-        };
-        // A hold is sent before it is stored, and the planner must know of it before it does anything else.
-        if self.dispatch.hold.is_held() && !self.kiosk.floor.shop().held {
-            self.tell(Input::Hold);
-        }
-        restart.into_iter().for_each(|input| self.tell(input));
-        self.sound.expect(&self.kiosk.view());
-        self.settle();
+    /// Takes the names of tables that call the robot.
+    pub fn calls(&self) -> mpsc::Sender<String> {
+        self.calls.0.clone()
     }
 
     /// What a web server needs to show this kiosk.
@@ -119,7 +120,8 @@ impl Live {
 
     /// Waits for one thing to happen, and deals with it. It is safe to cancel.
     pub async fn attend(&mut self) -> Vec<Taken> {
-        let deadline = [self.kiosk.deadline(), self.dispatch.deadline()].into_iter().flatten().min();
+        let visits = self.floors().map(understudy_visit::Floor::deadline);
+        let deadline = visits.chain([self.dispatch.deadline(), self.rounds_deadline()]).flatten().min();
         let wait = deadline.map(|deadline| deadline.saturating_sub(self.clock.now()));
         tokio::select! {
             // A touch or a word that comes with a deadline must get in first, to stop a sure option.
@@ -138,7 +140,10 @@ impl Live {
             () = sleep(wait.unwrap_or_default()), if wait.is_some() => {}
             event = self.dispatch.link.next() => match self.dispatch.hear(self.clock.now(), event) {
                 Some(News::Report(message)) => _ = self.hear_report(&message),
-                Some(News::Input(Input::Observe { .. })) if self.allow(Source::Observation).is_err() => {}
+                Some(News::Observation(..) | News::Call(_)) if self.allow(Source::Observation).is_err() => {}
+                Some(News::Observation(None, input)) => self.tell(input),
+                Some(News::Observation(Some(table), input)) => self.tell_table(&table, input),
+                Some(News::Call(table)) => _ = self.call(&table),
                 Some(News::Input(input)) => self.tell(input),
                 Some(News::Request(message)) => self.answer_mqtt(&message),
                 Some(News::Connected) => self.report_afresh(),
@@ -146,17 +151,20 @@ impl Live {
                 Some(News::Claim) => return Vec::new(),
                 None => {}
             },
+            Some(table) = self.calls.1.recv() => drop(self.call(&table)),
             event = self.reloading.next_event() => self.follow_reload(event),
             _ = self.metrics_timer.tick() => {
                 self.recorder.check_files();
                 self.report_metrics();
             }
         }
-        if self.kiosk.deadline().is_some_and(|due| due <= self.clock.now())
-            && self.gestures.1.is_empty()
-            && self.sound.events.is_empty()
-        {
-            self.tell(Input::Tick);
+        if self.gestures.1.is_empty() && self.sound.events.is_empty() {
+            self.at_each(|live| {
+                if live.kiosk.deadline().is_some_and(|due| due <= live.clock.now()) {
+                    live.tell(Input::Tick);
+                }
+            });
+            self.let_simulated_guests_act();
         }
         self.settle()
     }
@@ -177,13 +185,33 @@ impl Live {
 
     /// Brings the core, the journal, the broker and the screens up to date.
     fn settle(&mut self) -> Vec<Taken> {
+        self.store();
+        self.at_each(Self::bring_visit_up_to_date);
+        // Words that are on their way belong to this table, and may keep the robot here.
+        if self.gestures.1.is_empty() && self.sound.events.is_empty() {
+            self.make_rounds();
+        }
+        let holding = self.floors().filter(|floor| !floor.held_back().is_empty());
+        let holding: Vec<_> = holding.map(|floor| Some(floor.visit_id().clone())).collect();
+        self.dispatch.outstanding.alerts.withdraw_if(|it| it.kind == ALLERGY_HOLD && !holding.contains(&it.visit));
+        for trouble in self.recorder.journal.take_troubles() {
+            self.dispatch.alert("journal-damaged", &trouble, None);
+        }
+        self.store_and_send();
+        self.sound.watch_for_stop(self.dispatch.is_robot_under_way() && !self.dispatch.hold.is_held());
+        self.report_state();
+        std::mem::take(&mut self.steps)
+    }
+
+    fn bring_visit_up_to_date(&mut self) {
         self.take_over_from_reload();
         self.take_over_teaching();
         let (sold_out, block) = (self.dispatch.stock.sold_out(), self.dispatch.claims.block().into());
         if self.kiosk.floor.shop().sold_out != sold_out {
             self.tell(Input::SoldOut(sold_out));
         }
-        if self.kiosk.floor.shop().numbers.block != block {
+        // The numbers travel with the robot.
+        if self.kiosk.floor.shop().numbers.block != block && !self.kiosk.floor.is_away() {
             self.tell(Input::NumberFrom { block });
         }
         let local_time = jiff::ZonedDateTime::now().datetime();
@@ -197,15 +225,5 @@ impl Live {
             self.tell(Input::Link(!self.dispatch.is_cut_off()));
         }
         self.follow_account();
-        if self.kiosk.floor.held_back().is_empty() {
-            self.dispatch.outstanding.alerts.withdraw_kind(ALLERGY_HOLD);
-        }
-        for trouble in self.recorder.journal.take_troubles() {
-            self.dispatch.alert("journal-damaged", &trouble, None);
-        }
-        self.store_and_send();
-        self.sound.watch_for_stop(self.dispatch.is_robot_under_way() && !self.dispatch.hold.is_held());
-        self.report_state();
-        std::mem::take(&mut self.steps)
     }
 }

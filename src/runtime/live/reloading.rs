@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::Result;
 use tokio::sync::watch;
 use tokio::task::JoinSet;
-use understudy_visit::Input;
+use understudy_visit::{Input, Post};
 
 use super::Live;
 use super::requests::Outcome;
@@ -26,12 +26,17 @@ pub struct Reloading {
     under_way: JoinSet<Result<Kiosk>>,
     /// Staff asked for the one that is under way.
     request: Option<Request>,
-    /// What takes over between visits.
-    pub next: Option<Kiosk>,
-    /// It has the same menu and settings, so the open visit can go on with it.
-    is_only_retaught: bool,
+    /// For the post in hand.
+    pub successor: Option<Successor>,
     /// What a simulated robot can do.
     actions: watch::Sender<Durations>,
+}
+
+/// What takes over between visits.
+pub struct Successor {
+    pub kiosk: Kiosk,
+    /// It has the same menu and settings, so the open visit can go on with it.
+    pub is_only_retaught: bool,
 }
 
 struct Request {
@@ -45,8 +50,8 @@ pub enum Event {
 
 impl Reloading {
     pub fn new(actions: watch::Sender<Durations>) -> Self {
-        let (load, saves, under_way, request, next, is_only_retaught) = Default::default();
-        Self { load, saves, under_way, request, next, is_only_retaught, actions }
+        let (load, saves, under_way, request, successor) = Default::default();
+        Self { load, saves, under_way, request, successor, actions }
     }
 
     /// A save during a reload is seen after it.
@@ -101,11 +106,8 @@ impl Live {
         if let Ok(kiosk) = &*kiosk {
             self.reloading.actions.send_replace(self.dispatch.site.robot_profile.durations(kiosk.scenario()));
         }
-        let outcome = kiosk.map(|kiosk| self.reloading.next = Some(kiosk)).map_err(|error| format!("{error:#}"));
+        let outcome = kiosk.map(|kiosk| self.hand_over_to(&kiosk)).map_err(|error| format!("{error:#}"));
         let request = self.reloading.request.take();
-        self.reloading.is_only_retaught = self.reloading.next.as_ref().is_some_and(|it| it.is_retaught(&self.kiosk));
-        self.take_over_from_reload();
-        self.take_over_teaching();
         match (&outcome, &request) {
             (Ok(()), _) => self.dispatch.outstanding.alerts.withdraw(FAILED),
             (Err(why), None) => {
@@ -120,22 +122,36 @@ impl Live {
         }
     }
 
+    fn hand_over_to(&mut self, kiosk: &Kiosk) {
+        self.at_each(|live| {
+            let is_only_retaught = kiosk.is_retaught(&live.kiosk);
+            live.reloading.successor = Some(Successor { kiosk: kiosk.clone(), is_only_retaught });
+            live.take_over_from_reload();
+            live.take_over_teaching();
+        });
+    }
+
     /// A visit keeps the menu and prices that it began with.
     pub(super) fn take_over_from_reload(&mut self) {
-        let Some(mut opening) = self.reloading.next.as_ref().and_then(|_| self.kiosk.floor.opening()) else { return };
+        let Some(next) = &self.reloading.successor else { return };
+        let Some(mut opening) = self.kiosk.floor.opening() else { return };
         opening.shop.turn.0 += 1;
-        if let Some(next) = self.reloading.next.take() {
-            self.kiosk = next.at(&opening);
+        (self.kiosk, self.reloading.successor) = (next.kiosk.at(&opening), None);
+        // All tables share the one listener.
+        if !matches!(opening.post, Post::Table(_)) {
             self.sound.listener.learn(self.kiosk.names());
+        }
+        if !opening.is_away {
             self.sound.expect(&self.kiosk.view());
         }
     }
 
     /// New answers and performances need not wait for the visit to end.
     pub(super) fn take_over_teaching(&mut self) {
-        if self.kiosk.floor.is_at_rest()
-            && std::mem::take(&mut self.reloading.is_only_retaught)
-            && let Some(Ok(kiosk)) = self.reloading.next.as_ref().map(|next| next.with(self.kiosk.floor.state()))
+        if let Some(next) = &mut self.reloading.successor
+            && self.kiosk.floor.is_at_rest()
+            && std::mem::take(&mut next.is_only_retaught)
+            && let Ok(kiosk) = next.kiosk.with(self.kiosk.floor.state())
         {
             self.kiosk = kiosk;
             self.tell(Input::Retaught);

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use tokio::sync::{mpsc, watch};
 use understudy_menu::Menu;
 use understudy_visit::{Effect, Input};
-use understudy_wire::{Health, KioskState, MenuReport, PartHealth, Screen, TurnReport};
+use understudy_wire::{DiningRoom, Health, KioskState, MenuReport, PartHealth, Screen, TurnReport};
 
 use super::Live;
 use crate::mqtt::Channel;
@@ -63,7 +63,9 @@ impl Live {
                 | Input::Link(_)
                 | Input::LocalTime(_)
         );
-        if !is_routine || !effects.is_empty() || has_new_options {
+        // Watchers see what the screen shows, and what a table does in the robot's absence.
+        let is_shown = !self.kiosk.floor.is_away();
+        if !effects.is_empty() || is_shown && (!is_routine || has_new_options) {
             let (visit, took_ms) = (self.kiosk.floor.visit_id().clone(), self.reports.metrics.report.latest_step_ms);
             let turn = TurnReport { answer: self.kiosk.answer(effects), visit: Some(visit), took_ms: Some(took_ms) };
             self.dispatch.publish(Channel::Turns, &without_repeated_orders(&turn, "", turn.answer.order.len()));
@@ -84,6 +86,7 @@ impl Live {
     }
 
     pub(super) fn report_state(&mut self) {
+        let floor = self.floor_view();
         let (reports, dispatch, outstanding) = (&mut self.reports, &self.dispatch, &self.dispatch.outstanding);
         let menu = self.kiosk.menu();
         if *reports.menu.borrow() != *menu || reports.published.is_none() {
@@ -92,7 +95,13 @@ impl Live {
         }
         let (listing, checkout) = (outstanding.trade.listing(), &dispatch.site.checkout);
         let state = KioskState {
-            screen: screen(&self.kiosk, dispatch, &self.sound, &self.recorder),
+            screen: Screen {
+                heading: floor.as_ref().and_then(|floor| floor.heading.clone()),
+                dining_room: (self.dining_room.as_ref().zip(floor.clone()))
+                    .map(|(room, floor)| DiningRoom { floor, played: room.played.clone() }),
+                ..screen(&self.kiosk, dispatch, &self.sound, &self.recorder)
+            },
+            floor,
             robot: dispatch.site.robot_id(),
             open_orders: Some(listing.orders),
             tabs: listing.tabs,
@@ -140,7 +149,9 @@ fn without_repeated_orders(payload: &impl Serialize, within: &str, lines: usize)
 pub fn screen(kiosk: &Kiosk, dispatch: &Dispatch, sound: &Sound, recorder: &Recorder) -> Screen {
     Screen {
         title: dispatch.site.title.clone(),
-        place: dispatch.site.place.clone(),
+        place: kiosk.floor.post().place().unwrap_or(&dispatch.site.place).to_owned(),
+        heading: None,
+        dining_room: None,
         view: kiosk.view(),
         listening: sound.listening(),
         press_to_talk: sound.press_to_talk,

@@ -76,6 +76,7 @@ impl Live {
             _ if allowed.is_err() => return allowed,
             Gesture::Press(Button::CallStaff) => return self.once(id, |live| live.apply(Input::CallStaff)),
             Gesture::Press(Button::Screen) => return self.apply(Input::Touch),
+            Gesture::Play(table) => return self.play(&table),
             Gesture::Volume(level) => {
                 self.sound.set_volume(Some(level));
                 return Ok(());
@@ -114,12 +115,13 @@ impl Live {
 
     fn play_guest(&mut self, stamp: Stamp, input: GuestInput) -> Outcome {
         self.check_visit(stamp.visit)?;
-        self.apply(match (input.say, input.choose, input.reset) {
-            (Some(words), None, false) => Input::Say { words, may_proceed: false },
-            (None, Some(index), false) => Input::Choose { index, turn: stamp.turn },
-            (None, None, true) => Input::Reset,
-            _ => return Err("give exactly one of \"say\", \"choose\" and \"reset\"".to_owned()),
-        })
+        match (input.say, input.choose, input.reset, input.call) {
+            (Some(words), None, false, None) => self.apply(Input::Say { words, may_proceed: false }),
+            (None, Some(index), false, None) => self.apply(Input::Choose { index, turn: stamp.turn }),
+            (None, None, true, None) => self.apply(Input::Reset),
+            (None, None, false, Some(table)) => self.call(&table),
+            _ => Err("give exactly one of \"say\", \"choose\", \"reset\" and \"call\"".to_owned()),
+        }
     }
 
     pub(super) fn allow(&mut self, source: Source) -> Outcome {
@@ -127,8 +129,10 @@ impl Live {
     }
 
     pub(super) fn check_visit(&self, visit: Option<VisitId>) -> Outcome {
-        let is_current = visit.is_none_or(|visit| visit == *self.kiosk.floor.visit_id());
-        if is_current { Ok(()) } else { Err("that visit has ended".to_owned()) }
+        let is_current = visit.as_ref().is_none_or(|visit| visit == self.kiosk.floor.visit_id());
+        let is_elsewhere = self.floors().any(|floor| Some(floor.visit_id()) == visit.as_ref());
+        let why = if is_elsewhere { "the robot has moved on" } else { "that visit has ended" };
+        if is_current { Ok(()) } else { Err(why.to_owned()) }
     }
 
     /// Acts on a request, unless its id has been seen: then the answer is the same as before.

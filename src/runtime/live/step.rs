@@ -10,7 +10,7 @@ use super::{Live, Taken};
 use crate::journal::JournalEntry;
 use crate::runtime::RobotChoice;
 use crate::runtime::recorder::{decisions, deeds, fact};
-use crate::runtime::recovery::CARRIED;
+use crate::runtime::recovery::{CARRIED, ROUNDS};
 
 const JOURNAL: &str = "journal";
 
@@ -31,6 +31,11 @@ impl Live {
 
     /// Takes an input and all that follow from it, or gives the reason why not.
     pub(super) fn apply(&mut self, input: Input) -> Result<(), String> {
+        if let (Input::Result { id, state, reason, .. }, Some(rounds)) = (&input, &mut self.rounds)
+            && rounds.hear_result(id, *state, reason.clone())
+        {
+            return Ok(());
+        }
         let (mut inputs, mut outcome) = (VecDeque::from([input]), Ok(()));
         while let Some(input) = inputs.pop_front() {
             outcome = outcome.and(self.take(input, &mut inputs));
@@ -87,10 +92,14 @@ impl Live {
 
     fn carry_out(&mut self, effects: &[Effect], visit: &VisitId, next: &mut VecDeque<Input>) {
         self.hold_for_stop(effects.iter().any(|effect| matches!(effect, Effect::Chosen(choice) if choice.act == STOP)));
+        let place = self.kiosk.floor.post().place().unwrap_or(&self.dispatch.site.place).to_owned();
         for effect in effects {
             self.sound.perform(effect);
             let answer = self.answer_in_place_of_service(effect, &self.kiosk.floor);
-            next.extend(answer.or_else(|| self.dispatch.send(effect, visit)));
+            next.extend(answer.or_else(|| self.dispatch.send(effect, visit, &place)));
+        }
+        if self.kiosk.floor.is_away() {
+            return;
         }
         let view = self.kiosk.view();
         if view.visit != *visit {
@@ -133,7 +142,7 @@ impl Live {
         let sent: Vec<&Effect> = effects.iter().filter(is_sent).collect();
         sent.into_iter().for_each(|effect| self.dispatch.enter(entry.at, effect));
         self.recorder.note(entry, after, is_vital);
-        if unwritten.is_some() || visit != after.visit_id() {
+        if !after.is_away() && (unwritten.is_some() || visit != after.visit_id()) {
             self.recorder.keep([fact(CARRIED, after.shop())]);
         }
         let is_stored = self.store();
@@ -146,8 +155,9 @@ impl Live {
 
     /// Gives whether the journal has everything.
     pub(super) fn store(&mut self) -> bool {
-        let (now, visit) = (self.clock.now(), self.kiosk.floor.visit_id());
-        self.recorder.add(self.dispatch.outstanding.trade.take_writes(now, crate::mqtt::now(), visit));
+        let (now, visits) = (self.clock.now(), Vec::from_iter(self.floors().map(|floor| floor.visit_id().clone())));
+        self.recorder.add(self.dispatch.outstanding.trade.take_writes(now, crate::mqtt::now(), &visits));
+        self.recorder.keep(self.rounds.iter().map(|rounds| fact(ROUNDS, &rounds.state)));
         self.recorder.keep(self.dispatch.take_records());
         self.recorder.commit()
     }

@@ -39,12 +39,12 @@ impl Alerts {
         Some(&open.alert)
     }
 
-    pub fn withdraw_kind(&mut self, kind: &str) {
-        self.0.iter_mut().filter(|it| it.alert.kind == kind).for_each(|it| it.is_closed = true);
+    pub fn withdraw_if(&mut self, has_passed: impl Fn(&RaisedAlert) -> bool) {
+        self.0.iter_mut().filter(|it| has_passed(&it.alert)).for_each(|it| it.is_closed = true);
     }
 
     /// The trouble with this order, command or part has passed.
     pub fn withdraw(&mut self, about: &str) {
-        self.0.iter_mut().filter(|it| it.alert.about.as_deref() == Some(about)).for_each(|it| it.is_closed = true);
+        self.withdraw_if(|alert| alert.about.as_deref() == Some(about));
     }
 }

@@ -107,7 +107,7 @@ fn a_command_that_overruns_is_cancelled_but_time_under_a_hold_does_not_count() {
 fn a_command_is_recorded_under_its_visit_and_an_older_record_under_none() {
     let record_of = |errands| {
         let journal = Journal::in_memory().unwrap();
-        let trade = super::super::Trade::load(&journal, &Default::default(), Duration::ZERO, None).unwrap();
+        let trade = super::super::Trade::load(&journal, &Default::default(), Duration::ZERO, &[]).unwrap();
         let nothing = Outstanding::load(&journal, trade).unwrap();
         Outstanding { errands, ..nothing }.take_records().remove(0)
     };

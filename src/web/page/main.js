@@ -10,6 +10,7 @@ import { setWords, startKeyboard } from "./keyboard.js";
 import { showMenu } from "./menu.js";
 import { showOptions, turnPage } from "./options.js";
 import { showOrder } from "./order.js";
+import { showRounds } from "./rounds.js";
 import { coverVisit, openSheet, toggleSheet } from "./sheet.js";
 import { watchTaps } from "./shield.js";
 import { connect } from "./socket.js";
@@ -54,7 +55,8 @@ function receive(update) {
   if ("price" in update && screen) setText("dish-price", money(update.price, screen.view.currency));
   if ("notice" in update) showNotice(update.notice);
   if ("screen" in update) {
-    const isNewGuest = screen?.view.started && ![update.screen.view.visit, forgotten].includes(screen.view.visit);
+    const hasEnded = screen?.view.started && ![update.screen.view.visit, forgotten].includes(screen.view.visit);
+    const isNewGuest = hasEnded || (screen && screen.place !== update.screen.place);
     screen = update.screen;
     if (isNewGuest) forgetGuest();
     byId("offline").hidden = true;
@@ -101,6 +103,7 @@ function draw() {
   showAllergies(menu, screen.view, send);
   showOptions(screen.view, send, () => openSheet("keyboard"));
   showSpeech(screen);
+  showRounds(screen, send, draw);
   coverVisit();
 }
 

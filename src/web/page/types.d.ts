@@ -24,11 +24,38 @@ export type Diner = {
 name: string, allergies: Array<string>, };
 
 /**
+ * A floor of simulated guests, for a person to try.
+ */
+export type DiningRoom = { floor: FloorView,
+/**
+ * The table that the person plays.
+ */
+played: string | null, };
+
+/**
  * A field and its value, in words.
  */
 export type FieldView = { label: string, value: string, };
 
-export type Gesture = { "say": string } | { "choose": number } | { "pick": string } | { "allergy": string } | { "line": { old: NamedLine | null, new: NamedLine | null, } } | { "volume": number } | { "talk": boolean } | { "press": Button };
+export type FloorView = {
+/**
+ * The table at which the robot stands.
+ */
+at: string | null,
+/**
+ * Where it is driving to.
+ */
+heading: string | null,
+/**
+ * Why it went there.
+ */
+why: string,
+/**
+ * In metres, as each table's position is.
+ */
+kitchen: [number, number], tables: Array<TableView>, };
+
+export type Gesture = { "say": string } | { "choose": number } | { "pick": string } | { "allergy": string } | { "line": { old: NamedLine | null, new: NamedLine | null, } } | { "volume": number } | { "play": string } | { "talk": boolean } | { "press": Button };
 
 export type Health = { microphone: PartHealth, speaker: PartHealth, broker: PartHealth, robot: PartHealth, kitchen: PartHealth, journal: PartHealth, };
 
@@ -142,6 +169,11 @@ export type NamedOption = { name: string, amount: Amount,
 count?: number, };
 
 /**
+ * Why a table wants the robot.
+ */
+export type Need = "greeting" | "call" | "order" | "food" | "delivery" | "news" | "check";
+
+/**
  * One thing that the guest may have meant.
  */
 export type OptionView = { text: string, act: string,
@@ -188,7 +220,11 @@ robot_progress: CommandState | null,
 /**
  * The robot has answered the latest stop or release.
  */
-hold_confirmed: boolean, health: Health, };
+hold_confirmed: boolean, health: Health,
+/**
+ * Where a robot that serves several tables is driving to.
+ */
+heading?: string, dining_room?: DiningRoom, };
 
 /**
  * One person's part of a split bill.
@@ -202,6 +238,14 @@ diner: string | null,
  * The dishes that it pays for. An even share names none.
  */
 items: Array<string>, amount: Money, paid: boolean, };
+
+export type TableStage = "free" | "seated" | "ordering" | "waiting" | "eating" | "paying" | "leaving";
+
+export type TableView = { place: string, position: [number, number], visit: VisitId, stage: TableStage,
+/**
+ * What it has waited longest for, and how many seconds, in steps of 5.
+ */
+need: Need | null, waited: number, };
 
 /**
  * Numbers one list of options. It never repeats in the life of a kiosk.
@@ -304,7 +348,11 @@ is_service: boolean,
 /**
  * What the robot is doing, in the scenario's words.
  */
-robot: string | null, held: boolean, staff_called: boolean,
+robot: string | null, held: boolean,
+/**
+ * The robot that carries the kiosk stands at no table, so it takes nothing but a stop.
+ */
+is_between_tables: boolean, staff_called: boolean,
 /**
  * Staff are needed, and no call can get through.
  */

@@ -33,6 +33,8 @@ pub enum Deed {
     },
     /// The guest is given a bill for what is due.
     Billed,
+    /// The party now sits at this place.
+    Moved(String),
     Split(Split),
     Requested(TerminalRequest),
     /// The till is asked to cancel a request.

@@ -34,6 +34,8 @@ pub type Outcome = Result<(), String>;
 pub enum Request {
     Bill,
     Split(Split),
+    /// To another table.
+    Move(String),
     Report(OrderStatus),
     /// The lines with these ids will never come. The id is for the order that says so.
     TakeOff(OrderId, Vec<String>),
@@ -92,10 +94,12 @@ impl Account {
     }
 
     /// Closes the settled tabs of past visits, and gives them. Nothing else ever closes one.
-    pub fn close_settled(&mut self, current: &VisitId) -> Vec<Arc<Tab>> {
+    pub fn close_settled(&mut self, current: &[VisitId]) -> Vec<Arc<Tab>> {
         let is_stored = |tab: &Tab| self.changed.iter().all(|(visit, _)| *visit != tab.visit);
-        let closed: Vec<_> =
-            self.open.extract_if(.., |tab| tab.visit != *current && tab.is_settled() && is_stored(tab)).collect();
+        let closed: Vec<_> = self
+            .open
+            .extract_if(.., |tab| !current.contains(&tab.visit) && tab.is_settled() && is_stored(tab))
+            .collect();
         self.recent.extend(closed.iter().cloned());
         self.recent.drain(..self.recent.len().saturating_sub(RECENT));
         closed
@@ -133,6 +137,14 @@ impl Account {
         match request {
             Request::Bill => self.enter(at, visit, Deed::Billed),
             Request::Split(split) => self.split(at, visit, split)?,
+            Request::Move(place) => {
+                let is_billed = tab.bill.is_some();
+                self.enter(at, visit, Deed::Moved(place));
+                // The bill that is out names the old table.
+                if is_billed {
+                    self.enter(at, visit, Deed::Billed);
+                }
+            }
             Request::Report(status) => self.report(at, status),
             Request::TakeOff(id, remove) => {
                 let first =

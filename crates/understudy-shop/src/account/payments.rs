@@ -101,8 +101,11 @@ impl Account {
 
     /// Asks a terminal for the bill of the guest who is at the kiosk. What earlier guests left on it is withdrawn, so
     /// that this one does not pay theirs.
-    pub fn ask_terminal(&mut self, at: Timestamp, visit: &VisitId, till: &DeviceId) {
-        let Some(request) = self.tab(visit).and_then(|tab| tab.next_request(till)) else { return };
+    pub fn ask_terminal(&mut self, at: Timestamp, visits: &[VisitId], till: &DeviceId) {
+        // Tables take turns at the one terminal.
+        let is_free = visits.iter().all(|visit| self.tab(visit).and_then(Tab::open_request).is_none());
+        let next = visits.iter().find_map(|visit| Some((visit, self.tab(visit)?.next_request(till)?)));
+        let Some((visit, request)) = next.filter(|_| is_free) else { return };
         let left_behind = self.open().filter_map(Tab::open_request).filter(|it| !it.request.by_staff);
         for id in left_behind.map(|it| it.request.id.clone()).collect::<Vec<_>>() {
             _ = self.withdraw(at, &id);

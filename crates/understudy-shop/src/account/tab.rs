@@ -129,6 +129,7 @@ impl Tab {
                 self.free.insert(line, quantity);
                 self.reckon();
             }
+            Deed::Moved(place) => self.orders.iter_mut().for_each(|it| it.order.place.clone_from(&place)),
             Deed::Billed => {
                 self.orders.iter_mut().filter(|it| !it.is_void()).for_each(|it| it.billed = true);
                 let total = self.due().max(Money::ZERO);

@@ -43,16 +43,19 @@ pub struct Trade {
 }
 
 impl Trade {
-    /// `visit` is the one that the kiosk is in, whose tab is needed even if its record is lost.
+    /// `visits` are those that the kiosk is in, whose tabs are needed even if their records are lost.
     pub fn load(
         journal: &Journal,
         checkout: &Checkout,
         long_outage: Duration,
-        visit: Option<&VisitId>,
+        visits: &[VisitId],
     ) -> anyhow::Result<Self> {
         let mut tabs = journal.open_tabs()?;
-        let unlisted = visit.filter(|&visit| tabs.iter().all(|tab| tab.visit() != visit));
-        tabs.extend(unlisted.map(|visit| journal.tab(visit)).transpose()?.flatten());
+        for visit in visits {
+            if tabs.iter().all(|tab| tab.visit() != visit) {
+                tabs.extend(journal.tab(visit)?);
+            }
+        }
         Ok(Self {
             deliveries: Deliveries::new(journal.open_records(Kind::Order)?, long_outage),
             terminal: Terminal::new(checkout.terminal.clone(), &tabs),
@@ -68,8 +71,8 @@ impl Trade {
     }
 
     /// Follows up the account's new entries, and gives what the journal must have before any of that is sent.
-    pub fn take_writes(&mut self, now: Duration, time: Timestamp, visit: &VisitId) -> Vec<Write> {
-        self.terminal.plan(now, time, visit, &mut self.account);
+    pub fn take_writes(&mut self, now: Duration, time: Timestamp, visits: &[VisitId]) -> Vec<Write> {
+        self.terminal.plan(now, time, visits, &mut self.account);
         let mut writes = Vec::new();
         for (tab, from) in self.account.take_changes() {
             let before = Tab::of(tab.visit().clone(), tab.entries()[..from].to_vec());
@@ -79,7 +82,7 @@ impl Trade {
             self.prints.follow(&before, &tab);
             writes.push(Write::Entries(tab, from));
         }
-        writes.extend(self.account.close_settled(visit).iter().map(|tab| Write::CloseTab(tab.visit().clone())));
+        writes.extend(self.account.close_settled(visits).iter().map(|tab| Write::CloseTab(tab.visit().clone())));
         writes.extend(self.prints.take_records().into_iter().map(Write::Record));
         writes
     }

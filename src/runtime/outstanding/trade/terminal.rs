@@ -34,7 +34,7 @@ impl Terminal {
     }
 
     /// Enters what time and the state of the tabs call for: a request, its withdrawal, or that its till is silent.
-    pub(super) fn plan(&mut self, now: Duration, time: Timestamp, visit: &VisitId, account: &mut Account) {
+    pub(super) fn plan(&mut self, now: Duration, time: Timestamp, visits: &[VisitId], account: &mut Account) {
         for (id, resend) in &mut self.open {
             let Some((tab, open)) = account.tab(&id.visit()).and_then(|tab| Some((tab, tab.open_request()?))) else {
                 continue;
@@ -48,7 +48,7 @@ impl Terminal {
                     .hear_till(time, PaymentStatus::new(id, PaymentState::Unknown).because("the till does not answer"));
             }
         }
-        self.till.iter().for_each(|till| account.ask_terminal(time, visit, till));
+        self.till.iter().for_each(|till| account.ask_terminal(time, visits, till));
     }
 
     pub(super) fn follow(&mut self, before: &Tab, tab: &Tab) -> Vec<Duty> {

@@ -39,7 +39,7 @@ pub fn kiosk() -> DeviceId {
 impl Shop {
     pub fn open(dice: fastrand::Rng, model: Model, floor: Floor, checkout: Checkout) -> Self {
         let journal = Journal::in_memory().unwrap();
-        let trade = Trade::load(&journal, &checkout, LONG_OUTAGE, None).unwrap();
+        let trade = Trade::load(&journal, &checkout, LONG_OUTAGE, &[]).unwrap();
         let (console, now, terminal, bills_checked) = Default::default();
         Self {
             dice,
@@ -103,7 +103,7 @@ impl Shop {
 
     /// Writes what is new, and then sends what that calls for.
     pub fn store(&mut self) {
-        let mut writes = self.trade.take_writes(self.now, self.time(), self.floor.visit_id());
+        let mut writes = self.trade.take_writes(self.now, self.time(), std::slice::from_ref(self.floor.visit_id()));
         writes.extend(self.trade.deliveries.take_records().into_iter().map(Write::Record));
         self.journal.write(&writes, self.time()).unwrap();
         let mut bills = BTreeMap::new();
@@ -129,7 +129,9 @@ impl Shop {
         self.store();
         let state = serde_json::to_string(&self.floor.state()).unwrap();
         self.floor = self.floor.restore(serde_json::from_str(&state).unwrap()).unwrap();
-        self.trade = Trade::load(&self.journal, &self.checkout, LONG_OUTAGE, Some(self.floor.visit_id())).unwrap();
+        self.trade =
+            Trade::load(&self.journal, &self.checkout, LONG_OUTAGE, std::slice::from_ref(self.floor.visit_id()))
+                .unwrap();
         self.trade.resume(self.now);
         let id_seed = self.dice.u64(..);
         self.send(Input::Restarted { id_seed, is_late: false });
