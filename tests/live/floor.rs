@@ -48,7 +48,7 @@ fn two_tables_order_by_voice_and_an_outside_vehicle_brings_each_its_own_dishes_a
         floor.mqtt.expect(STATES, |state| state["lastNodeId"] == node);
         floor.mqtt.expect("kiosk/state", |it| it["place"] == place && it["view"]["started"] == true);
         floor.speak(&room, &format!("I would like the {dish}, please."), word);
-        assert_eq!(floor.speak(&room, "Yes, that is right.", "right")["placed"], true);
+        assert_eq!(floor.speak(&room, "Yes, that is right.", "yes")["placed"], true);
         orders.push(floor.mqtt.expect("kiosk/orders", |order| order["place"] == place));
         report(&floor.mqtt, orders.last().unwrap(), "received");
     }
@@ -60,7 +60,7 @@ fn two_tables_order_by_voice_and_an_outside_vehicle_brings_each_its_own_dishes_a
         let served = |state: &Value| state["place"] == place && state["view"]["order"][0]["stage"] == "served";
         assert_eq!(items(&floor.mqtt.expect("kiosk/state", served)["view"]["order"]), [dish]);
         floor.speak(&room, "Could we have the bill, please?", "bill");
-        floor.speak(&room, "Yes, that is right.", "right");
+        floor.speak(&room, "Yes, that is right.", "yes");
         let bill = floor.mqtt.expect("kiosk/bills", |bill| bill["place"] == place);
         assert_eq!((&bill["total"], &bill["orders"]), (&json!(price), &json!([order["id"]])));
     }
@@ -103,7 +103,7 @@ fn visits_and_calls_outlast_a_failed_drive_a_stop_a_kill_and_a_move_and_share_a_
     assert_eq!(wait_at(mqtt, "nook")["view"]["allergies"], json!([]));
     mqtt.place_order("A vegetable curry, please.");
     let curry = mqtt.expect("kiosk/orders", |order| order["id"] != pasta["id"]);
-    assert_eq!((&curry["place"], &curry["allergies"]), (&json!("nook"), &json!([])));
+    assert_eq!((&curry["place"], &curry["allergies"]), (&json!("nook"), &Value::Null));
     assert_eq!(mqtt.control("kiosk", json!({"command": "move", "place": "bay", "to": "nook"}))["ok"], false);
     mqtt.command(json!({"command": "move", "place": "bay", "to": "porch"}));
     mqtt.command(json!({"command": "stop"}));

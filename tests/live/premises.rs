@@ -62,12 +62,14 @@ impl Premises {
         kiosk
     }
 
-    /// Says words aloud, waits until one of them is heard, and takes the first option.
+    /// Says words aloud, and taps the option that has this one of them, or else the first once it is heard.
     pub fn speak(&mut self, room: &VirtualRoom, words: &str, word: &str) -> Value {
         room.say(words);
-        let is_heard = |turn: &Value| turn["heard"].as_str().is_some_and(|it| it.to_lowercase().contains(word));
+        let has_word = |text: &Value| text.as_str().is_some_and(|it| it.to_lowercase().contains(word));
+        let meant = |turn: &Value| turn["options"].as_array()?.iter().position(|option| has_word(&option["text"]));
+        let is_heard = |turn: &Value| has_word(&turn["heard"]) || turn["heard"].is_string() && meant(turn).is_some();
         let offer = self.mqtt.expect("kiosk/turns", is_heard);
-        self.mqtt.send("kiosk/input", json!({"choose": 0, "turn": offer["turn"]}));
+        self.mqtt.send("kiosk/input", json!({"choose": meant(&offer).unwrap_or(0), "turn": offer["turn"]}));
         self.mqtt.expect("kiosk/turns", |turn| turn["chosen"].is_object())
     }
 

@@ -32,7 +32,7 @@ fn a_spoken_order_at_a_table_is_delivered_by_an_outside_vehicle() {
     let flags = format!("--robot tray --robot-profile {PROFILE} --menu tests/menus/bistro.csv");
     let _kiosk = floor.listening_kiosk(&room, &["table 2"], &flags);
     floor.speak(&room, "I would like the tomato soup, please.", "soup");
-    assert_eq!(floor.speak(&room, "Yes, that is right.", "right")["placed"], true);
+    assert_eq!(floor.speak(&room, "Yes, that is right.", "yes")["placed"], true);
     assert_eq!(floor.mqtt.cook("kiosk")["lines"][0]["item"], "tomato soup");
 
     let loaded = floor.mqtt.expect(STATES, |state| state["loads"][0].is_object());
