@@ -97,6 +97,7 @@ def set_up(machine):
     machine.run("sudo systemctl restart understudy-printer understudy-till")
     machine.wait_until("mosquitto_sub -t understudy/tickets/status -C 1 -W 5 2>&1 | grep -q true")
 
+    machine.run("echo WLR_RENDERER=pixman | sudo tee -a /etc/understudy/services.env")
     notices = "/usr/share/doc/understudy/licences.txt.gz /usr/lib/understudy/models/*/ThirdPartyNotices.txt"
     machine.run(f"ls {notices} && zgrep -q whisper.cpp/LICENSE {notices.split()[0]}")
     machine.shut_down()

@@ -9,7 +9,7 @@ use crate::program::{Chat, each, run};
 fn each_table_keeps_its_own_visit_and_its_open_question() {
     let mut chat = Chat::start("restaurant --menu tests/menus/bistro.csv --place bay --place nook");
     chat.say("I can't have sesame, I'm allergic.");
-    chat.say("Two crab cakes for us.");
+    chat.say("Two side salads for us.");
     let nook = chat.send(json!({"at": "Nook"}));
     assert_eq!((&nook["order"], &nook["details"]["allergies"]), (&json!([]), &json!([])));
     assert_eq!(chat.say("Yes.")["placed"], false);
@@ -17,10 +17,10 @@ fn each_table_keeps_its_own_visit_and_its_open_question() {
     assert_eq!(each(&chat.say("Yes."), "order", "item"), ["lasagne"]);
 
     let bay = chat.send(json!({"at": "bay"}));
-    assert!(bay["replies"].to_string().contains("crab cakes"), "{bay}");
+    assert!(bay["replies"].to_string().contains("side salad"), "{bay}");
     assert_eq!(bay["details"]["allergies"], json!(["sesame"]));
     let placed = chat.say("Yes.");
-    assert_eq!((&placed["placed"], each(&placed, "order", "item")), (&json!(true), vec!["crab cakes"]));
+    assert_eq!((&placed["placed"], each(&placed, "order", "item")), (&json!(true), vec!["side salad"]));
     assert!(chat.send(json!({"at": "nok"}))["error"].to_string().contains("nook"));
     chat.send(json!({"reset": true}));
     assert_eq!(chat.send(json!({"at": "nook"}))["order"], json!([]));
