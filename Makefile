@@ -30,8 +30,9 @@ test-build: test-tools
 	cargo test --release --locked --no-run
 	@$(UNDERSTUDY) models fetch
 
+# Live tests spend much of their time waiting, so one more runs at a time than there are cores.
 test: test-build
-	cargo test --release --locked --no-fail-fast
+	RUST_TEST_THREADS=$$(($$(nproc) + 1)) cargo test --release --locked --no-fail-fast
 
 # 10,000 random days of trade against a plain model.
 test-books:

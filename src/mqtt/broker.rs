@@ -37,7 +37,15 @@ pub fn start_embedded_broker(ip: Option<IpAddr>, port: Option<u16>, login: &Logi
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let listener = {
         let _inside = runtime.enter();
-        listen(ip, port, password.is_none())?
+        listen(ip, port, password.is_none())
+    };
+    let listener = match listener {
+        Ok(listener) => listener,
+        Err(error) => {
+            // Merely dropping it would panic inside the caller's own runtime.
+            runtime.shutdown_background();
+            return Err(error);
+        }
     };
     let address = BrokerAddress::reaching(ip, listener.local_addr()?.port());
     let serve = move || runtime.block_on(serve(listener, password)).map_err(|error| tracing::error!("broker: {error}"));
