@@ -101,7 +101,7 @@ impl Log {
 
 fn conversation(remark: Remark, why: bool) -> Vec<LogLine> {
     match remark {
-        Remark::Visit => vec![("visit", "begins".to_owned())],
+        Remark::Visit { place } => vec![("visit", place.map_or("begins".to_owned(), |place| format!("at {place}")))],
         Remark::Heard { text } => vec![("heard", text)],
         Remark::Chosen { text, index } => vec![("chose", format!("{}. {text}", index.saturating_add(1)))],
         Remark::Reply { text } => vec![("says", text)],

@@ -14,8 +14,10 @@ const MOST_RIVALS: usize = 12;
 #[derive(Debug, Serialize, TS)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum Remark {
-    /// Another visit begins here.
-    Visit,
+    /// Another visit begins here, or goes on.
+    Visit {
+        place: Option<String>,
+    },
     Heard {
         text: String,
     },
@@ -72,7 +74,7 @@ pub struct Narrator {
 }
 
 impl Narrator {
-    pub fn hear(&mut self, TurnReport { answer, visit, .. }: &TurnReport) -> Vec<Remark> {
+    pub fn hear(&mut self, TurnReport { answer, visit, place, .. }: &TurnReport) -> Vec<Remark> {
         let mut remarks = Vec::new();
         if let Some(text) = answer.heard.as_deref().and_then(non_empty) {
             let heard = Some((answer.turn, text.clone()));
@@ -86,7 +88,7 @@ impl Narrator {
         remarks.extend(answer.decisions.iter().map(|decision| Remark::Decision(decision.into())));
         if !remarks.is_empty() && visit.is_some() && *visit != self.visit {
             self.visit.clone_from(visit);
-            remarks.insert(0, Remark::Visit);
+            remarks.insert(0, Remark::Visit { place: place.clone() });
         }
         remarks
     }

@@ -35,6 +35,7 @@ pub struct TurnReport {
     #[serde(flatten)]
     pub answer: Answer,
     pub visit: Option<VisitId>,
+    pub place: Option<String>,
     /// For speech, this includes recognition.
     pub took_ms: Option<f64>,
 }

@@ -124,7 +124,7 @@ function showProposals(id, { taken_over: takenOver, proposals, visit, turn }) {
 function drawRemark(remark) {
   switch (remark.kind) {
     case "visit":
-      return element("li", "visit", "Visit");
+      return element("li", "visit", remark.place ? `Visit at ${remark.place}` : "Visit");
     case "chosen": {
       const rank = remark.index === null ? "chose" : `chose option ${remark.index + 1}`;
       return element("li", "chosen", element("small", "", rank), remark.text);

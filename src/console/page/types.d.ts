@@ -192,7 +192,7 @@ export type ProposalView = {
  */
 act: string, step: string, text: string, goal: string, };
 
-export type Remark = { "kind": "visit" } | { "kind": "heard", text: string, } | { "kind": "chosen", text: string, index: number, } | { "kind": "reply", text: string, } | { "kind": "decision" } & Explanation | { "kind": "message", to: string, text: string, } | { "kind": "alert", text: string, };
+export type Remark = { "kind": "visit", place: string | null, } | { "kind": "heard", text: string, } | { "kind": "chosen", text: string, index: number, } | { "kind": "reply", text: string, } | { "kind": "decision" } & Explanation | { "kind": "message", to: string, text: string, } | { "kind": "alert", text: string, };
 
 export type Rival = { step: string, critic: string, reason: string, };
 

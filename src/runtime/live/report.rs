@@ -67,7 +67,8 @@ impl Live {
         let is_shown = !self.kiosk.floor.is_away();
         if !effects.is_empty() || is_shown && (!is_routine || has_new_options) {
             let (visit, took_ms) = (self.kiosk.floor.visit_id().clone(), self.reports.metrics.report.latest_step_ms);
-            let turn = TurnReport { answer: self.kiosk.answer(effects), visit: Some(visit), took_ms: Some(took_ms) };
+            let (answer, place) = (self.kiosk.answer(effects), Some(self.kiosk.place().to_owned()));
+            let turn = TurnReport { answer, visit: Some(visit), place, took_ms: Some(took_ms) };
             self.dispatch.publish(Channel::Turns, &without_repeated_orders(&turn, "", turn.answer.order.len()));
         }
     }
