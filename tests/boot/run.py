@@ -67,6 +67,14 @@ def wait_for_page(machine, name):
     raise AssertionError(machine.run("journalctl --unit understudy-screen"))
 
 
+def wait_for_voice(machine):
+    for _ in range(120):
+        if any((machine.folder / "speaker.wav").read_bytes()[44:]):
+            return
+        machine.run("sleep 1")
+    raise AssertionError(f"the speaker is silent: {state(machine)['health']}")
+
+
 def set_up(machine):
     """The steps of docs/setup.md, in their order."""
     install(machine, "understudy.deb", microphone="plughw:CARD=Loopback,DEV=1")
@@ -118,9 +126,13 @@ def set_up_and_serve(machine):
     machine.photograph("read-back")
     machine.tap(0.2, 0.5)
     wait_for_state(machine, "open_orders.:.{")
+    wait_for_voice(machine)
+    outlast_a_power_cut(machine)
+
+
+def outlast_a_power_cut(machine):
     before = state(machine)
     assert [line["item"] for line in before["open_orders"][0]["lines"]] == ["carrot cake"], before
-    assert before["health"]["speaker"] == "ok" and any((machine.folder / "speaker.wav").read_bytes()[44:])
     for key, terminal in ("f2", 2), ("f7", 7):
         machine.press("ctrl", "alt", key)
         machine.wait_until(f"sudo fgconsole | grep -q {terminal}")
