@@ -94,6 +94,8 @@ fn visits_and_calls_outlast_a_failed_drive_a_stop_a_kill_and_a_move_and_share_a_
     assert_eq!((&held["view"]["order"], &held["view"]["allergies"]), (&json!([]), &json!([])));
     mqtt.command(json!({"command": "release"}));
     answer(mqtt, &failed, "failed");
+    let failed = command(mqtt, &failed, "lead", "nook");
+    answer(mqtt, &failed, "failed");
     mqtt.expect("kiosk/alerts", |it| it["kind"] == "drive-failed");
 
     drop(kiosk);

@@ -167,6 +167,16 @@ impl<D: Speaks> Scene<D> {
         self.begin_run();
     }
 
+    /// No yes or no can answer what was asked in the first `steps` steps any longer.
+    pub fn withdraw_questions(&mut self, knowledge: &Knowledge, steps: usize) {
+        let (busy, scenario) = (self.busy_event(), &knowledge.scenario);
+        for (index, event) in self.history.events.iter_mut().enumerate().filter(|(_, event)| event.touched < steps) {
+            let mut answers = scenario.all_acts().filter(|&act| scenario.rule(act).is_answer());
+            let asks = event.precedent(knowledge).is_some_and(|next| answers.any(|act| next.share(act) > 0.0));
+            event.abandoned |= asks && Some(index) != busy;
+        }
+    }
+
     /// The action under way is not to be tried again, whatever its `tries`.
     pub fn forbid_retry(&mut self, knowledge: &Knowledge) {
         let Some(Underway { act, subject, .. }) = &self.underway else { return };

@@ -158,7 +158,13 @@ impl Floor {
         self.visit.attention.is_overhearing = arrival.is_mid_speech && was_away;
         let has_basket = self.ledger().has_basket();
         untold.into_iter().filter(|line| !(has_basket && line.ends_with('?'))).for_each(|line| self.say(line));
+        let question = question.filter(|_| matches!(arrival.purpose, Purpose::Resume | Purpose::Prompt));
+        let goes_on = has_basket || question.is_some() || self.has_asked();
         self.open_the_talk(arrival.purpose, question);
+        // A yes must not take up an offer from an earlier stay, which the guests have long forgotten.
+        if was_away && !goes_on {
+            self.visit.scene.withdraw_questions(&self.repertoire, steps);
+        }
         self.offer_from_context();
     }
 
@@ -180,7 +186,7 @@ impl Floor {
                 self.respond(false);
                 self.visit.said.splice(..0, said);
             }
-            (Purpose::Resume | Purpose::Prompt, Some(question)) => {
+            (_, Some(question)) => {
                 self.say(lines.back_again.clone());
                 self.say(question);
             }

@@ -56,8 +56,8 @@ impl Live {
     }
 
     pub(super) fn table(&mut self, place: &str) -> Result<TableStatus, String> {
-        let index = self.rounds()?.layout.table(place).map_err(|unknown| unknown.to_string())?;
-        Ok(self.survey().swap_remove(index))
+        self.rounds()?.layout.table(place).map_err(|unknown| unknown.to_string())?;
+        self.at(self.find_table(place), |live| live.kiosk.floor.status()).ok_or_else(|| format!("{place} is no table"))
     }
 
     pub(super) fn seat(&mut self, place: &str) -> Outcome {

@@ -155,8 +155,10 @@ impl Party {
     fn tap(&mut self, floor: &Floor) -> Input {
         let view = floor.view();
         self.said_last = self.saying.take().unwrap_or_default();
-        if self.said_last.starts_with("I am allergic") && view.heard.is_none() {
-            self.has_told_allergy = false;
+        // Words that were lost in a restart will be said again.
+        if view.heard.is_none() {
+            self.has_told_allergy &= !std::mem::take(&mut self.said_last).starts_with("I am allergic");
+            return Input::Cancel;
         }
         let is_ordering = self.said_last.starts_with("We would like");
         let is_meant = |option: &understudy_wire::OptionView| {
@@ -164,15 +166,14 @@ impl Party {
             if is_ordering { is_all_ours && option.order.len() > view.order.len() } else { option.places }
         };
         let index = view.options.iter().position(is_meant);
-        // With no options at all, the words were lost in a restart, and will be said again.
-        if is_ordering && view.heard.is_some() {
+        if is_ordering {
             self.courses.pop();
         }
         if let Some(option) = index.map(|index| &view.options[index]).filter(|option| option.places) {
             self.agreed.clone_from(&option.order);
         }
         match index {
-            None if is_ordering || view.heard.is_none() => Input::Cancel,
+            None if is_ordering => Input::Cancel,
             index => Input::Choose { index: index.unwrap_or(0), turn: Some(view.turn) },
         }
     }

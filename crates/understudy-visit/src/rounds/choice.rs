@@ -1,5 +1,5 @@
 //! Where to go next. Each first stop is tried in thought, with the rest of the round after it, and the one with the
-//! least waiting wins. A wait costs by its urgency, and by its square as well, so that no table starves.
+//! least waiting wins. A wait costs by its urgency, and ever more as it goes on, so that no table starves.
 
 use understudy_wire::Need;
 
@@ -7,6 +7,8 @@ use super::{Layout, Stop};
 
 /// Seconds in the kitchen.
 const LOADING: f32 = 10.0;
+/// A guest's wait for the robot also costs its fourth power in units of so many seconds, which soon outweighs all else.
+const NEGLECT: f32 = 25.0;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Want {
@@ -21,7 +23,7 @@ impl Want {
     /// What a second of its waiting costs at first, and after how many seconds one costs three times that.
     fn urgency_and_patience(self) -> (f32, f32) {
         match self.need {
-            Need::Food | Need::Delivery => (2.5, 300.0),
+            Need::Food | Need::Delivery => (5.0, 300.0),
             Need::Greeting | Need::Call | Need::News => (1.0, 30.0),
             Need::Order => (0.3, 30.0),
             Need::Check => (0.02, 600.0),
@@ -40,12 +42,12 @@ impl Want {
 
     fn cost(self) -> f32 {
         let (urgency, patience) = self.urgency_and_patience();
-        urgency * self.waited * (1.0 + self.waited / patience)
+        let neglect = if matches!(self.need, Need::Greeting | Need::Call) { self.waited / NEGLECT } else { 0.0 };
+        urgency * self.waited * (1.0 + self.waited / patience) + neglect.powi(4)
     }
 
     fn cost_of_next_second(self) -> f32 {
-        let (urgency, patience) = self.urgency_and_patience();
-        urgency * (1.0 + 2.0 * self.waited / patience)
+        Self { waited: self.waited + 1.0, ..self }.cost() - self.cost()
     }
 
     pub fn stop(self) -> Stop {
@@ -164,7 +166,7 @@ mod tests {
     #[test]
     fn the_nearer_table_goes_first_until_the_other_has_waited_too_long() {
         assert_eq!(choose(Stop::Kitchen, &[(2, Call, 15), (0, Call, 10)]).0, Stop::Table(0));
-        assert_eq!(choose(Stop::Kitchen, &[(2, Call, 600), (0, Delivery, 10)]).0, Stop::Table(2));
+        assert_eq!(choose(Stop::Kitchen, &[(2, Call, 180), (0, Delivery, 10)]).0, Stop::Table(2));
     }
 
     #[test]

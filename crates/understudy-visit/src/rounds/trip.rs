@@ -9,9 +9,9 @@ use understudy_wire::{Args, Command, CommandId, CommandState};
 use super::{Move, Rounds, Stop};
 use crate::{Errand, Input, TableStatus, random_id};
 
-/// A place that could not be reached is tried again after this long for each failure, up to so many.
+/// A place that could not be reached is tried again at once, and then after this long for each further failure.
 const SETBACK: Duration = Duration::from_secs(15);
-const LONGEST_SETBACK: u32 = 8;
+const LONGEST_SETBACK: Duration = Duration::from_secs(120);
 /// After so many failed drives, a table's planner hears that its dishes did not get there.
 const MOST_TRIES: u32 = 3;
 /// How long the robot stays in the kitchen when staff have sent it there.
@@ -121,8 +121,8 @@ impl Rounds {
         let place = self.layout.spot(stop).name.clone();
         self.state.sent_to.take_if(|it| *it == place);
         let setback = self.state.setbacks.entry(place.clone()).or_default();
+        setback.until = now + (SETBACK * setback.failures).min(LONGEST_SETBACK);
         setback.failures += 1;
-        setback.until = now + SETBACK * setback.failures.min(LONGEST_SETBACK);
         let stuck = tables.iter().find(|table| table.place == place && setback.failures >= MOST_TRIES);
         let errand =
             stuck.and_then(|it| Some((it, it.errand.as_ref().filter(|it| it.kind != crate::ErrandKind::Load)?)));

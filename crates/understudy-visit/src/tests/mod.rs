@@ -7,6 +7,7 @@ mod editing;
 mod money;
 mod next_guest;
 mod planning;
+mod returning;
 mod scripts;
 mod stored;
 
