@@ -228,7 +228,7 @@ impl Driver {
         loop {
             let event = match self.connection.poll().await {
                 Ok(Event::Incoming(Packet::ConnAck(_))) => {
-                    let filters = self.filters.iter().map(|it| SubscribeFilter::new(it.clone(), QoS::AtLeastOnce));
+                    let filters = self.filters.iter().cloned().map(subscription);
                     self.connection.pending = VecDeque::from([Subscribe::new_many(filters).into()]);
                     None
                 }
@@ -272,6 +272,13 @@ impl Driver {
             }
         }
     }
+}
+
+/// Each kiosk hears every other's claim to numbers. At QoS 1 a large fleet's would fill the broker's queue for it, and
+/// push out orders. They are retained, so a new connection gets any that were missed.
+fn subscription(filter: String) -> SubscribeFilter {
+    let qos = if filter == Channel::Numbers.of_everyone() { QoS::AtMostOnce } else { QoS::AtLeastOnce };
+    SubscribeFilter::new(filter, qos)
 }
 
 fn worth_resending(request: Request) -> Option<Publish> {

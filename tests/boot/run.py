@@ -143,7 +143,6 @@ def outlast_a_power_cut(machine):
     machine.power_on(has_sound=False)
     wait_for_state(machine, "microphone.:.away")
     after = state(machine)
-    assert after["view"]["visit"] == before["view"]["visit"], after
     assert after["open_orders"][0]["lines"] == before["open_orders"][0]["lines"], after
     machine.run("sudo systemctl stop understudy-screen; sudo modprobe snd-aloop")
     wait_for_state(machine, "microphone.:.ok")

@@ -22,6 +22,8 @@ use crate::robot::{Durations, RobotProfile, SimulatedRobot};
 use crate::runtime::{Kiosk, KitchenChoice, RobotChoice, Site, Sound};
 
 const KIOSKS_TO_A_ROBOT: u32 = 20;
+/// So many are switched on together, once those before have their pick-up numbers.
+const KIOSKS_AT_ONCE: usize = 100;
 /// A guest comes to one of the kiosks this often, whatever the fleet's size, since one machine does the work of all.
 const BETWEEN_GUESTS: Duration = Duration::from_millis(60);
 /// A guest answers within this time, which is far faster than a person would.
@@ -70,7 +72,7 @@ async fn run(kiosk: &Kiosk, broker: &Broker, size: u32) -> Result<Shift> {
         let at_once: Durations = actions.into_keys().map(|action| (action, Duration::ZERO)).collect();
         tasks.spawn(SimulatedRobot::connect(broker, id("robot", robot)?, move || at_once.clone()).run(|_| {}));
     }
-    for index in 0..size {
+    let mut switch_on = |index: u32| -> Result<DeviceId> {
         let (own, robot) = (id("kiosk", index)?, RobotChoice::Real(id("robot", index / KIOSKS_TO_A_ROBOT)?));
         let site = Site { robot, kitchen: KitchenChoice::External, ..Site::simulated(own.clone(), kiosk) };
         let kiosk = kiosk.at(&Opening::new(index.into(), fastrand::u64(..)));
@@ -80,20 +82,20 @@ async fn run(kiosk: &Kiosk, broker: &Broker, size: u32) -> Result<Shift> {
                 live.attend().await;
             }
         });
-        shift.guests.insert(own, Guest::default());
-    }
-
-    let mut heard = Instant::now();
-    while (shift.guests.values().any(|guest| !guest.is_served) || shift.lost() > 0) && heard.elapsed() < PATIENCE {
-        let due = shift.guests.values().filter_map(|guest| guest.due).min();
-        tokio::select! {
-            event = link.next() => if let LinkEvent::Received(message) = event {
-                heard = shift.hear(&message, &link).map_or(heard, |()| Instant::now());
-            },
-            () = sleep_until(due.unwrap_or(heard + PATIENCE)) => shift.speak(&link),
+        Ok(own)
+    };
+    for first in (0..size).step_by(KIOSKS_AT_ONCE) {
+        for index in (first..size).take(KIOSKS_AT_ONCE) {
+            shift.guests.insert(switch_on(index)?, Guest::default());
         }
+        shift.run_until(&mut link, Shift::are_numbers_shared_out).await;
+        ensure!(shift.are_numbers_shared_out(), "the kiosks did not share out their pick-up numbers");
     }
-    ensure!(shift.guests.values().all(|guest| guest.is_served), "some guests were never served");
+    for (turn, guest) in (0..).zip(shift.guests.values_mut()) {
+        guest.due = Some(Instant::now() + LEAD_IN + BETWEEN_GUESTS * turn);
+    }
+    shift.run_until(&mut link, |shift| shift.is_everyone_served() && shift.lost() == 0).await;
+    ensure!(shift.is_everyone_served(), "some guests were never served");
     Ok(shift)
 }
 
@@ -117,7 +119,6 @@ struct Shift {
     guests: BTreeMap<DeviceId, Guest>,
     to_options: Vec<Duration>,
     to_kitchen: Vec<Duration>,
-    has_opened: bool,
     placed: usize,
     at_kitchen: BTreeSet<String>,
     at_console: Arc<Mutex<BTreeSet<String>>>,
@@ -132,12 +133,24 @@ impl Shift {
         self.placed.abs_diff(self.at_kitchen.len()) + unseen + self.commands.difference(&self.finished).count()
     }
 
-    fn open_once_numbers_are_shared_out(&mut self) {
-        let blocks = || self.guests.values().filter_map(|guest| guest.block).collect::<BTreeSet<_>>();
-        if !self.has_opened && blocks().len() == self.guests.len() {
-            self.has_opened = true;
-            for (turn, guest) in (0..).zip(self.guests.values_mut()) {
-                guest.due = Some(Instant::now() + LEAD_IN + BETWEEN_GUESTS * turn);
+    fn is_everyone_served(&self) -> bool {
+        self.guests.values().all(|guest| guest.is_served)
+    }
+
+    fn are_numbers_shared_out(&self) -> bool {
+        self.guests.values().filter_map(|guest| guest.block).collect::<BTreeSet<_>>().len() == self.guests.len()
+    }
+
+    /// It also ends when the fleet has long been silent.
+    async fn run_until(&mut self, link: &mut Link, is_done: impl Fn(&Self) -> bool) {
+        let mut heard = Instant::now();
+        while !is_done(self) && heard.elapsed() < PATIENCE {
+            let due = self.guests.values().filter_map(|guest| guest.due).min();
+            tokio::select! {
+                event = link.next() => if let LinkEvent::Received(message) = event {
+                    heard = self.hear(&message, link).map_or(heard, |()| Instant::now());
+                },
+                () = sleep_until(due.unwrap_or(heard + PATIENCE)) => self.speak(link),
             }
         }
     }
@@ -180,10 +193,7 @@ impl Shift {
                     guest.due = after_thought;
                 }
             }
-            Channel::Numbers => {
-                guest.block = payload["block"].as_u64();
-                self.open_once_numbers_are_shared_out();
-            }
+            Channel::Numbers => guest.block = payload["block"].as_u64(),
             _ if payload["view"]["order"][0]["stage"] == *self.last_stage && !guest.is_served => {
                 link.publish(&from.topic(Channel::OrderStatus), &json!({"id": guest.order, "state": "paid"}));
                 link.publish(&from.topic(Channel::Input), &json!({"reset": true}));
