@@ -61,7 +61,7 @@ impl DeviceFile {
         let line = source.line_at(error.span().map_or(0, |span| span.start));
         // Serde words it as: unknown field `a`, expected one of `b`, `c`.
         let mut quoted = error.message().split('`').skip(1).step_by(2);
-        let usual_cure = format!("write key = value, with text in quotes; see {}", self.manual);
+        let usual_cure = format!("write key = value, with text in quotes and a list in [ ]; see {}", self.manual);
         match quoted.next().filter(|_| error.message().starts_with("unknown field")) {
             Some(key) => source.problem(line, format!("no setting {key:?}"), did_you_mean(key, quoted)),
             None => source.problem(line, error.message(), usual_cure),

@@ -94,9 +94,11 @@ fn visits_and_calls_outlast_a_failed_drive_a_stop_a_kill_and_a_move_and_share_a_
     assert_eq!((&held["view"]["order"], &held["view"]["allergies"]), (&json!([]), &json!([])));
     mqtt.command(json!({"command": "release"}));
     answer(mqtt, &failed, "failed");
-    let failed = command(mqtt, &failed, "lead", "nook");
-    answer(mqtt, &failed, "failed");
     mqtt.expect("kiosk/alerts", |it| it["kind"] == "drive-failed");
+    let failed = command(mqtt, &failed, "lead", "nook");
+    mqtt.unread.retain(|(topic, _)| topic != "kiosk/state");
+    answer(mqtt, &failed, "failed");
+    mqtt.expect("kiosk/state", |state| state["floor"]["heading"].is_null());
 
     drop(kiosk);
     let kiosk = Kiosk::start(&flags);

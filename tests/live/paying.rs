@@ -5,6 +5,7 @@ use tempfile::TempDir;
 
 use crate::broker::{Mosquitto, Watcher};
 use crate::console::Console;
+use crate::floor::wait_at;
 use crate::journal::run;
 use crate::mock_square::MockSquare;
 use crate::process::{Kiosk, Process, understudy, wait_until};
@@ -19,13 +20,16 @@ struct Counter {
 
 impl Counter {
     fn open() -> Self {
+        Self::open_with("--scenario counter")
+    }
+
+    fn open_with(flags: &str) -> Self {
         let (broker, folder) = (Mosquitto::start(), TempDir::new().unwrap());
         std::fs::write(folder.path().join("menu.csv"), "name,price,tax\nbibimbap,11000,10\nbarley tea,2410,10\n")
             .unwrap();
         let (mut mqtt, home) = (Watcher::connect(broker.port), folder.path().display());
-        let flags = format!(
-            "--scenario counter --menu {home}/menu.csv --currency KRW --till square --pay-first --state-dir {home}"
-        );
+        let flags =
+            format!("{flags} --menu {home}/menu.csv --currency KRW --till square --pay-first --state-dir {home}");
         let _kiosk = Kiosk::start(&format!("{} {flags}", broker.flag()));
         mqtt.wait_online("kiosk");
         Self { broker, folder, square: MockSquare::start(), mqtt, _kiosk }
@@ -142,4 +146,24 @@ fn the_next_guest_is_never_shown_the_last_guests_amount() {
         (&state["tabs"][0]["due"], &shop.square.ledger().checkouts[1]["amount_money"]["amount"]),
         (&json!(1_100_000), &json!(2410))
     );
+}
+
+#[test]
+fn the_tables_of_one_robot_take_turns_at_the_terminal_and_each_pays_its_own() {
+    let mut shop = Counter::open_with("--place bay --place nook --robot simulated");
+    let _till = shop.start_till("front");
+    shop.mqtt.place_order("A barley tea, please.");
+    shop.wait_for_checkout(0);
+    shop.mqtt.command(json!({"command": "seat", "place": "nook"}));
+    wait_at(&mut shop.mqtt, "nook");
+    shop.mqtt.place_order("A bibimbap, please.");
+    shop.mqtt.hear("11000 KRW at the counter");
+    assert_eq!(shop.square.ledger().checkouts.len(), 1);
+    for (turn, (place, amount)) in [("bay", 2410), ("nook", 11000)].into_iter().enumerate() {
+        shop.wait_for_checkout(turn);
+        assert_eq!(shop.square.ledger().checkouts[turn]["amount_money"]["amount"], amount);
+        shop.square.ledger().present_card(turn, "COMPLETED", 0);
+        let order = shop.mqtt.expect("kiosk/orders", |order| order["total"] == amount * 100);
+        assert_eq!(order["place"], place);
+    }
 }

@@ -4,8 +4,9 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
+use crate::floor::wait_at;
 use crate::premises::{Premises, ROOT};
-use crate::process::{Process, understudy, wait_until};
+use crate::process::{Kiosk, Process, understudy, wait_until};
 use crate::speech::VirtualRoom;
 
 /// A command in a shell that has sourced the workspace, in a DDS domain of its own on loopback.
@@ -145,4 +146,23 @@ fn the_bundled_file_fits_the_bundled_profile_and_a_mistake_in_one_is_named() {
         let output = ros(74, &format!("{BRIDGE} wrong.yaml")).current_dir(&lab.folder).output().unwrap();
         assert!(String::from_utf8_lossy(&output.stderr).contains(cause), "{output:?}");
     }
+}
+
+#[test]
+#[ignore = "it needs ROS 2: make test-ros2"]
+fn one_robot_serves_two_tables() {
+    let mut lab = Premises::new();
+    let (_servers, _bridge) = (servers(&lab, 75), bridge(&mut lab, 75, "ros2/understudy_ros/robot.yaml"));
+    let flags = format!("{} --robot tray --robot-profile ros2 --kitchen external", lab.mosquitto.flag());
+    let _kiosk = Kiosk::start_with(&flags, |command| _ = command.args(["--place", "table 1", "--place", "table 2"]));
+    wait_at(&mut lab.mqtt, "table 1");
+    lab.mqtt.command(json!({"command": "seat", "place": "table 2"}));
+    wait_at(&mut lab.mqtt, "table 2");
+    lab.mqtt.place_order("A lemonade, please.");
+    let order = lab.mqtt.next("kiosk/orders");
+    lab.mqtt.send("kiosk/orders/status", json!({"id": order["id"], "state": "ready"}));
+    lab.mqtt.expect("kiosk/state", |state| state["view"]["order"][0]["stage"] == "served");
+    let mut stops: Vec<Value> = lab.printed("servers").iter().filter_map(|goal| goal.get("at").cloned()).collect();
+    stops.dedup();
+    assert_eq!(stops, [json!([3.0, -2.0, -1.57]), json!([0.0, 0.0, 0.0]), json!([3.0, -2.0, -1.57])]);
 }

@@ -5,7 +5,7 @@ import math
 import time
 
 import rclpy
-from nav2_msgs.action import Grip, NavigateToPose
+from nav2_msgs.action import Grip, NavigateToPose, Wait
 from rclpy.action import ActionServer, CancelResponse, GoalResponse
 from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.executors import MultiThreadedExecutor
@@ -48,6 +48,11 @@ def grip(goal):
     return Grip.Result(status="fetched")
 
 
+def wait(goal):
+    end(goal, "succeed", seconds=goal.request.time.sec)
+    return Wait.Result()
+
+
 def admit(request):
     return GoalResponse.REJECT if getattr(request, "thing", "") == "piano" else GoalResponse.ACCEPT
 
@@ -55,6 +60,6 @@ def admit(request):
 rclpy.init()
 node = rclpy.create_node("stand_in")
 rules = {"goal_callback": admit, "cancel_callback": lambda _: CancelResponse.ACCEPT}
-for kind, name, work in (NavigateToPose, "navigate_to_pose", navigate), (Grip, "grip", grip):
+for kind, name, work in (NavigateToPose, "navigate_to_pose", navigate), (Grip, "grip", grip), (Wait, "wait", wait):
     ActionServer(node, kind, name, work, callback_group=ReentrantCallbackGroup(), **rules)
 rclpy.spin(node, MultiThreadedExecutor(4))
