@@ -75,7 +75,7 @@ test-dashboards: test-build
 
 # 1,000 kiosks and 50 robots on one Mosquitto, with the console in Chromium.
 test-fleet: test-build
-	$(SLOW_LIVE_TESTS) fleet::
+	$(SLOW_LIVE_TESTS) --test-threads 1 fleet:: console_alone::
 
 # The amd64 package in a Debian under QEMU: set up afresh, and upgraded from the first release. It leaves screenshots.
 boot-test: test-build

@@ -31,6 +31,9 @@ pub struct Device {
     /// Since the console last connected.
     #[serde(skip)]
     pub heard_on: Vec<Channel>,
+    /// When its state was last heard.
+    #[serde(skip)]
+    pub state_at: Millis,
     #[serde(skip)]
     pub book: Book,
     #[serde(skip)]
@@ -89,6 +92,7 @@ impl Device {
     }
 
     pub fn hear_state(&mut self, now: Millis, state: &KioskState) {
+        self.state_at = now;
         let on_our_clock = self.clock_converter(now);
         self.kiosk = Some(KioskSummary::new(state, self.kiosk.as_ref(), &on_our_clock));
         // A state with no readable list of orders must not wipe the board.

@@ -30,6 +30,8 @@ const CHORES: Duration = Duration::from_secs(2);
 const QUEUE: usize = 1024;
 /// Few enough for a broker to queue.
 const FETCHED_AT_ONCE: usize = 200;
+/// A kiosk's state is fetched again when none has come for this long.
+const DOUBTFUL: super::Millis = 30_000;
 
 /// `status` comes first, so that a kiosk's clock is known before its retained orders are given their ages.
 const CHANNELS: [Channel; 12] = {
@@ -281,14 +283,15 @@ impl Hub {
         self.store();
     }
 
-    /// A broker queues only so much for a client, by default 1,000 messages in Mosquitto, and drops the rest of what a
-    /// large fleet has retained. A kiosk that is idle would never say it again.
+    /// A broker queues only so much for a client, by default 1,000 messages in Mosquitto. It drops the rest of a rush, or
+    /// of what a large fleet has retained, and does not say so. A kiosk that is idle would never say it again.
     fn fetch_what_was_dropped(&self) {
         let kiosks = self.fleet.devices.iter().filter(|(_, it)| it.online && it.kind == DeviceKind::Kiosk.to_string());
         let missing = kiosks.flat_map(|(id, device)| {
+            let is_doubtful = |channel| channel == Channel::State && self.now() - device.state_at >= DOUBTFUL;
             [Channel::State, Channel::Menu]
                 .into_iter()
-                .filter(|it| !device.heard_on.contains(it))
+                .filter(move |it| !device.heard_on.contains(it) || is_doubtful(*it))
                 .map(|it| id.topic(it))
         });
         missing.take(FETCHED_AT_ONCE).for_each(|topic| self.link.fetch(&topic));

@@ -17,7 +17,7 @@ pub struct Console {
     /// The address of the guests' board.
     pub pickup: String,
     banner: String,
-    _process: Process,
+    pub process: Process,
 }
 
 impl Console {
@@ -34,7 +34,7 @@ impl Console {
         let url = banner.split([' ', '?']).nth(2).expect("it did not start").to_owned();
         let token = std::fs::read_to_string(state.join("token")).unwrap().trim().to_owned();
         let pickup = banner.rsplit(' ').next().unwrap().to_owned();
-        Self { url, token, pickup, banner, _process: process }
+        Self { url, token, pickup, banner, process }
     }
 
     pub fn open(&self, view: &str) -> Browser {

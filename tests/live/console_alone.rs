@@ -5,7 +5,7 @@ use tempfile::TempDir;
 
 use crate::broker::{Mosquitto, Watcher};
 use crate::console::Console;
-use crate::process::wait_until;
+use crate::process::{free_port, wait_until};
 
 fn join(mqtt: &mut Watcher, id: &str, state: Value) {
     mqtt.retain(&format!("{id}/status"), &json!({"online": true, "kind": "kiosk"}));
@@ -127,4 +127,26 @@ fn a_stop_outlasts_a_frozen_broker_and_a_restart_and_is_resent_until_the_robot_a
     mqtt.send("tray/results", json!({"id": hold["id"], "state": "finished"}));
     page.see("#held:has-text('Stopped.')");
     wait_until("the stop is forgotten", || !stored().contains("tray"));
+}
+
+#[test]
+#[ignore = "it waits for half a minute: make test-fleet"]
+fn an_order_that_the_broker_dropped_in_a_rush_still_reaches_the_board() {
+    let (broker, state) = (Mosquitto::start_on(free_port(), "max_queued_messages 20\n"), TempDir::new().unwrap());
+    let mut mqtt = Watcher::connect(broker.port);
+    let order = |item| json!({"id": item, "lines": [{"item": item}]});
+    join(&mut mqtt, "kiosk", json!({"open_orders": [order("stew")]}));
+    let console = Console::start(&broker, state.path());
+    let mut page = console.open("kitchen");
+    page.see("#cooking :text('stew')");
+
+    console.process.signal("STOP");
+    (0..60).for_each(|_| mqtt.retain("kiosk/status", &json!({"online": true, "kind": "kiosk"})));
+    mqtt.retain("kiosk/state", &json!({"open_orders": [order("stew"), order("flan")]}));
+    console.process.signal("CONT");
+    for _ in 0..7 {
+        std::thread::sleep(std::time::Duration::from_secs(5));
+        mqtt.retain("kiosk/status", &json!({"online": true, "kind": "kiosk"}));
+    }
+    page.see("#cooking :text('flan')");
 }

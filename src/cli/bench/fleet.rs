@@ -49,6 +49,11 @@ pub fn report(args: &Args, out: &mut impl Write) -> Result<()> {
         write!(out, "{size:6} {robots:6} {orders:6} {commands:8} {:4}", shift.lost())?;
         write!(out, " | {:16.1} {:4.0}", ms(&shift.to_options, 50), ms(&shift.to_options, 95))?;
         writeln!(out, " | {:14.1} {:4.0}", ms(&shift.to_kitchen, 50), ms(&shift.to_kitchen, 95))?;
+        let [kitchen, console, robots] = shift.losses();
+        ensure!(
+            shift.lost() == 0,
+            "the kitchen missed {kitchen} orders, the console {console}, and {robots} commands did not end"
+        );
         ensure!(shift.numbers.len() == shift.at_kitchen.len(), "two orders had one pick-up number");
     }
     Ok(())
@@ -129,8 +134,13 @@ struct Shift {
 
 impl Shift {
     fn lost(&self) -> usize {
+        self.losses().iter().sum()
+    }
+
+    /// Orders at the kitchen, orders at the console, and commands.
+    fn losses(&self) -> [usize; 3] {
         let unseen = self.at_console.lock().map_or(self.placed, |seen| self.at_kitchen.difference(&seen).count());
-        self.placed.abs_diff(self.at_kitchen.len()) + unseen + self.commands.difference(&self.finished).count()
+        [self.placed.abs_diff(self.at_kitchen.len()), unseen, self.commands.difference(&self.finished).count()]
     }
 
     fn is_everyone_served(&self) -> bool {
