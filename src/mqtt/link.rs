@@ -168,7 +168,7 @@ impl Sender {
 
     fn publish(&self, topic: &Topic, payload: &impl Serialize) {
         let (channel, is_connected) = (topic.channel, self.connected.load(Ordering::SeqCst));
-        let qos = if channel == Channel::Metrics { QoS::AtMostOnce } else { QoS::AtLeastOnce };
+        let qos = if channel.is_sent_once() { QoS::AtMostOnce } else { QoS::AtLeastOnce };
         let message = Publish::new(topic.to_string(), qos, json!(payload).to_string());
         if message.payload.len() > LARGEST_REPORT {
             // A broker would drop the connection, and the same message would follow each new one.
@@ -228,7 +228,7 @@ impl Driver {
         loop {
             let event = match self.connection.poll().await {
                 Ok(Event::Incoming(Packet::ConnAck(_))) => {
-                    let filters = self.filters.iter().cloned().map(subscription);
+                    let filters = self.filters.iter().map(|it| SubscribeFilter::new(it.clone(), QoS::AtLeastOnce));
                     self.connection.pending = VecDeque::from([Subscribe::new_many(filters).into()]);
                     None
                 }
@@ -272,13 +272,6 @@ impl Driver {
             }
         }
     }
-}
-
-/// Each kiosk hears every other's claim to numbers. At QoS 1 a large fleet's would fill the broker's queue for it, and
-/// push out orders. They are retained, so a new connection gets any that were missed.
-fn subscription(filter: String) -> SubscribeFilter {
-    let qos = if filter == Channel::Numbers.of_everyone() { QoS::AtMostOnce } else { QoS::AtLeastOnce };
-    SubscribeFilter::new(filter, qos)
 }
 
 fn worth_resending(request: Request) -> Option<Publish> {

@@ -66,7 +66,7 @@ impl DeviceId {
 macro_rules! channels {
     ($($variant:ident = $name:literal,)*) => {
         /// The part of a topic after the device's id.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum Channel { $($variant),* }
 
         impl Channel {
@@ -110,6 +110,12 @@ channels! {
 impl Channel {
     pub fn is_retained(self) -> bool {
         matches!(self, Self::Status | Self::State | Self::Hold | Self::Menu | Self::Numbers | Self::Stock)
+    }
+
+    /// Whether it goes at QoS 0. Each kiosk hears every other's claim to numbers, and at QoS 1 a large fleet's claims
+    /// would fill the broker's queue for it and push out orders.
+    pub fn is_sent_once(self) -> bool {
+        matches!(self, Self::Metrics | Self::Numbers)
     }
 
     /// Whether a message waits in a queue while the broker is away. The others are sent afresh by their owners,

@@ -22,13 +22,11 @@ use crate::robot::{Durations, RobotProfile, SimulatedRobot};
 use crate::runtime::{Kiosk, KitchenChoice, RobotChoice, Site, Sound};
 
 const KIOSKS_TO_A_ROBOT: u32 = 20;
-/// So many are switched on together, once those before have their pick-up numbers.
-const KIOSKS_AT_ONCE: usize = 100;
 /// A guest comes to one of the kiosks this often, whatever the fleet's size, since one machine does the work of all.
 const BETWEEN_GUESTS: Duration = Duration::from_millis(60);
 /// A guest answers within this time, which is far faster than a person would.
 const THINKING_MS: u64 = 2000;
-/// For the last claims to reach every kiosk.
+/// For the last claims to pick-up numbers to reach every kiosk.
 const LEAD_IN: Duration = Duration::from_secs(3);
 const PATIENCE: Duration = Duration::from_secs(60);
 
@@ -77,7 +75,7 @@ async fn run(kiosk: &Kiosk, broker: &Broker, size: u32) -> Result<Shift> {
         let at_once: Durations = actions.into_keys().map(|action| (action, Duration::ZERO)).collect();
         tasks.spawn(SimulatedRobot::connect(broker, id("robot", robot)?, move || at_once.clone()).run(|_| {}));
     }
-    let mut switch_on = |index: u32| -> Result<DeviceId> {
+    for index in 0..size {
         let (own, robot) = (id("kiosk", index)?, RobotChoice::Real(id("robot", index / KIOSKS_TO_A_ROBOT)?));
         let site = Site { robot, kitchen: KitchenChoice::External, ..Site::simulated(own.clone(), kiosk) };
         let kiosk = kiosk.at(&Opening::new(index.into(), fastrand::u64(..)));
@@ -87,15 +85,10 @@ async fn run(kiosk: &Kiosk, broker: &Broker, size: u32) -> Result<Shift> {
                 live.attend().await;
             }
         });
-        Ok(own)
-    };
-    for first in (0..size).step_by(KIOSKS_AT_ONCE) {
-        for index in (first..size).take(KIOSKS_AT_ONCE) {
-            shift.guests.insert(switch_on(index)?, Guest::default());
-        }
-        shift.run_until(&mut link, Shift::are_numbers_shared_out).await;
-        ensure!(shift.are_numbers_shared_out(), "the kiosks did not share out their pick-up numbers");
+        shift.guests.insert(own, Guest::default());
     }
+    shift.run_until(&mut link, Shift::are_numbers_shared_out).await;
+    ensure!(shift.are_numbers_shared_out(), "the kiosks did not share out their pick-up numbers");
     for (turn, guest) in (0..).zip(shift.guests.values_mut()) {
         guest.due = Some(Instant::now() + LEAD_IN + BETWEEN_GUESTS * turn);
     }
