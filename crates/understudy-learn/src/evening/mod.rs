@@ -14,7 +14,7 @@ pub use guests::{Deed, Pace, Party};
 use house::{Event, House};
 use understudy_visit::rounds::choice::Chooser;
 use understudy_visit::rounds::{Layout, Move, Rounds};
-use understudy_visit::{Bookkeeper, Embed, Floor, Input, Post, Purpose, TableStatus};
+use understudy_visit::{Bookkeeper, Embed, Floor, Input, Post, Purpose, Refusal, TableStatus};
 use understudy_wire::{Money, OrderId, VisitId};
 
 const PACE: Pace = Pace { choosing: 60..180, eating: 600..1200, lingering: 30..120 };
@@ -204,8 +204,12 @@ impl Run<'_> {
         if let Input::Say { words, .. } = &input {
             self.note(&format!("{place}: {words}"));
         }
-        // A tap may come just after the options have changed, and its party then tries again.
-        let effects = self.bookkeeper.advance(&mut self.floors[table], self.now, input, self.embed).unwrap_or_default();
+        let effects = match self.bookkeeper.advance(&mut self.floors[table], self.now, input, self.embed) {
+            Ok(effects) => effects,
+            // A tap may come just after the options have changed, and its party then tries again.
+            Err(Refusal::StaleTurn) => return,
+            Err(refusal) => return self.evening.faults.push(format!("{place} refused an input: {refusal}")),
+        };
         if let Some(status) = self.floors[table].status() {
             self.tables[table] = status;
             effects.iter().for_each(|effect| self.witness(table, &place, effect));

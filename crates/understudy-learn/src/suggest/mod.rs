@@ -9,7 +9,7 @@ mod tags;
 
 pub use acts::Tagger;
 pub use events::suggest_events;
-pub use groups::{SAME_MEANING, groups, name_groups};
+pub use groups::{groups, name_groups};
 pub use insights::Insights;
 pub use meanings::Meanings;
 pub use tags::{forget_suggestions, suggest_tags};
