@@ -1,5 +1,7 @@
 //! All that is known under one id: a kiosk, a robot, a kitchen or a console.
 
+use std::collections::HashMap;
+
 use jiff::Timestamp;
 use serde::Serialize;
 use ts_rs::TS;
@@ -28,12 +30,9 @@ pub struct Device {
     /// Our clock and its own, at one moment.
     #[serde(skip)]
     clocks: Option<(Millis, Timestamp)>,
-    /// Since the console last connected.
+    /// When each channel was last heard, since the console last connected.
     #[serde(skip)]
-    pub heard_on: Vec<Channel>,
-    /// When its state was last heard.
-    #[serde(skip)]
-    pub state_at: Millis,
+    pub heard_at: HashMap<Channel, Millis>,
     #[serde(skip)]
     pub book: Book,
     #[serde(skip)]
@@ -92,7 +91,6 @@ impl Device {
     }
 
     pub fn hear_state(&mut self, now: Millis, state: &KioskState) {
-        self.state_at = now;
         let on_our_clock = self.clock_converter(now);
         self.kiosk = Some(KioskSummary::new(state, self.kiosk.as_ref(), &on_our_clock));
         // A state with no readable list of orders must not wipe the board.

@@ -159,7 +159,7 @@ impl Hub {
                 _ = redraw.tick(), if !self.fleet.changed.is_empty() => self.redraw(),
                 event = self.link.next() => match event {
                     LinkEvent::Connected => {
-                        self.fleet.devices.values_mut().for_each(|device| device.heard_on.clear());
+                        self.fleet.devices.values_mut().for_each(|device| device.heard_at.clear());
                         self.repeat_stops();
                         self.publish_stock();
                         self.fleet.set_connected(self.now(), true);
@@ -197,12 +197,12 @@ impl Hub {
             _ => {}
         }
         self.stops.store();
-        for report in self.fleet.hear(self.now(), id, message) {
+        let now = self.now();
+        for report in self.fleet.hear(now, id, message) {
             self.link.publish(&id.topic(Channel::OrderStatus), &report);
         }
         if let Some(device) = self.fleet.devices.get_mut(id) {
-            let channel = received.topic.channel;
-            device.heard_on.extend((!device.heard_on.contains(&channel)).then_some(channel));
+            device.heard_at.insert(received.topic.channel, now);
             device.book.arrivals.drain(..).for_each(|order| on_order(id, &order.0));
         }
     }
@@ -288,11 +288,10 @@ impl Hub {
     fn fetch_what_was_dropped(&self) {
         let kiosks = self.fleet.devices.iter().filter(|(_, it)| it.online && it.kind == DeviceKind::Kiosk.to_string());
         let missing = kiosks.flat_map(|(id, device)| {
-            let is_doubtful = |channel| channel == Channel::State && self.now() - device.state_at >= DOUBTFUL;
-            [Channel::State, Channel::Menu]
-                .into_iter()
-                .filter(move |it| !device.heard_on.contains(it) || is_doubtful(*it))
-                .map(|it| id.topic(it))
+            let is_fresh = |channel: &Channel| {
+                device.heard_at.get(channel).is_some_and(|at| *channel == Channel::Menu || self.now() - at < DOUBTFUL)
+            };
+            [Channel::State, Channel::Menu].into_iter().filter(move |it| !is_fresh(it)).map(|it| id.topic(it))
         });
         missing.take(FETCHED_AT_ONCE).for_each(|topic| self.link.fetch(&topic));
     }

@@ -120,10 +120,14 @@ impl Recorder {
     pub fn commit(&mut self) -> bool {
         if !self.unwritten.is_empty() {
             let noted = self.unwritten.len();
-            self.unwritten.extend(self.states.values().cloned());
+            let (visits, states): (Vec<_>, Vec<_>) = self.states.drain().unzip();
+            self.unwritten.extend(states);
             self.failure = self.journal.write(&self.unwritten, mqtt::now()).err().map(|error| format!("{error:#}"));
-            self.unwritten.truncate(if self.failure.is_some() { noted } else { 0 });
-            self.states.retain(|_, _| self.failure.is_some());
+            if self.failure.is_some() {
+                self.states.extend(visits.into_iter().zip(self.unwritten.drain(noted..)));
+            } else {
+                self.unwritten.clear();
+            }
         }
         self.failure.is_none()
     }
