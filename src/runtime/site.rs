@@ -33,6 +33,11 @@ pub struct Site {
 }
 
 impl Site {
+    /// The table that the kiosk is dealing with, or else the one place where it stands.
+    pub(super) fn place_of(&self, kiosk: &Kiosk) -> String {
+        kiosk.floor.post().place().unwrap_or(&self.place).to_owned()
+    }
+
     /// A kiosk's site when nothing is real and nothing has been set.
     pub fn simulated(id: DeviceId, kiosk: &Kiosk) -> Self {
         Self {

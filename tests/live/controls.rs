@@ -96,7 +96,7 @@ fn a_reload_waits_for_the_next_visit_and_a_bad_one_changes_nothing() {
     std::fs::write(&menu, "name,price\nscone,cheap\n").unwrap();
     assert!(mqtt.control("kiosk", json!({"command": "reload"}))["error"].to_string().contains("menu.csv:2"));
 
-    mqtt.say_and_choose("a scone");
+    assert_eq!(mqtt.say_and_choose("a scone").get("place"), None, "only a kiosk with several tables names one");
     std::fs::write(&menu, "name,price\nwaffle,5\nscone,3\n").unwrap();
     mqtt.command(json!({"command": "reload"}));
     mqtt.say_and_choose("Yes.");

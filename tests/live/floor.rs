@@ -48,7 +48,8 @@ fn two_tables_order_by_voice_and_an_outside_vehicle_brings_each_its_own_dishes_a
         floor.mqtt.expect(STATES, |state| state["lastNodeId"] == node);
         floor.mqtt.expect("kiosk/state", |it| it["place"] == place && it["view"]["started"] == true);
         floor.speak(&room, &format!("I would like the {dish}, please."), word);
-        assert_eq!(floor.speak(&room, "Yes, that is right.", "yes")["placed"], true);
+        let turn = floor.speak(&room, "Yes, that is right.", "yes");
+        assert_eq!((&turn["placed"], &turn["place"]), (&json!(true), &json!(place)));
         orders.push(floor.mqtt.expect("kiosk/orders", |order| order["place"] == place));
         report(&floor.mqtt, orders.last().unwrap(), "received");
     }

@@ -35,6 +35,8 @@ pub struct TurnReport {
     #[serde(flatten)]
     pub answer: Answer,
     pub visit: Option<VisitId>,
+    /// Only from a kiosk that serves several tables.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub place: Option<String>,
     /// For speech, this includes recognition.
     pub took_ms: Option<f64>,

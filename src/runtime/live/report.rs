@@ -67,7 +67,7 @@ impl Live {
         let is_shown = !self.kiosk.floor.is_away();
         if !effects.is_empty() || is_shown && (!is_routine || has_new_options) {
             let (visit, took_ms) = (self.kiosk.floor.visit_id().clone(), self.reports.metrics.report.latest_step_ms);
-            let (answer, place) = (self.kiosk.answer(effects), Some(self.kiosk.place().to_owned()));
+            let (answer, place) = (self.kiosk.answer(effects), self.kiosk.floor.post().place().map(str::to_owned));
             let turn = TurnReport { answer, visit: Some(visit), place, took_ms: Some(took_ms) };
             self.dispatch.publish(Channel::Turns, &without_repeated_orders(&turn, "", turn.answer.order.len()));
         }
@@ -150,7 +150,7 @@ fn without_repeated_orders(payload: &impl Serialize, within: &str, lines: usize)
 pub fn screen(kiosk: &Kiosk, dispatch: &Dispatch, sound: &Sound, recorder: &Recorder) -> Screen {
     Screen {
         title: dispatch.site.title.clone(),
-        place: kiosk.floor.post().place().unwrap_or(&dispatch.site.place).to_owned(),
+        place: dispatch.site.place_of(kiosk),
         heading: None,
         dining_room: None,
         view: kiosk.view(),

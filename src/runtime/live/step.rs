@@ -92,7 +92,7 @@ impl Live {
 
     fn carry_out(&mut self, effects: &[Effect], visit: &VisitId, next: &mut VecDeque<Input>) {
         self.hold_for_stop(effects.iter().any(|effect| matches!(effect, Effect::Chosen(choice) if choice.act == STOP)));
-        let place = self.kiosk.floor.post().place().unwrap_or(&self.dispatch.site.place).to_owned();
+        let place = self.dispatch.site.place_of(&self.kiosk);
         for effect in effects {
             self.sound.perform(effect);
             let answer = self.answer_in_place_of_service(effect, &self.kiosk.floor);
